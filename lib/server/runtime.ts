@@ -1,0 +1,20 @@
+import type { Owner } from '@/lib/owner/api';
+import type { Access } from './access';
+
+/** What the server shares with the pages. Types only, so that Next bundles none of the engine. */
+export interface Runtime {
+  owner: Owner;
+  access: Access;
+}
+
+// Next gives pages and actions their own copy of every module; only `globalThis` is common to all.
+const shared: typeof globalThis & { headcountRuntime?: Runtime } = globalThis;
+
+export function shareRuntime(runtime: Runtime): void {
+  shared.headcountRuntime = runtime;
+}
+
+export function runtime(): Runtime {
+  if (!shared.headcountRuntime) throw new Error('The pages run only inside `headcount serve`.');
+  return shared.headcountRuntime;
+}
