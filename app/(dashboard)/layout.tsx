@@ -1,0 +1,26 @@
+import Link from 'next/link';
+import type { ReactNode } from 'react';
+import { countOpenCards } from '@/app/actions';
+import { ConnectionStatus } from '@/components/shell/connection-status';
+import { Logo } from '@/components/shell/logo';
+import { Navigation } from '@/components/shell/navigation';
+import { Notices } from '@/components/shell/notices';
+import { SignOutButton } from '@/components/shell/sign-out-button';
+
+export default async function DashboardLayout({ children }: { children: ReactNode }) {
+  return (
+    <>
+      <header className="sticky top-0 z-30 flex h-12 items-center gap-1 border-b bg-surface px-3 sm:gap-4 sm:px-4">
+        <Link href="/" className="flex shrink-0 items-center gap-2 font-semibold tracking-tight">
+          <Logo size={20} />
+          <span className="max-sm:sr-only">Headcount</span>
+        </Link>
+        <Navigation initialOpenCards={await countOpenCards()} />
+        <SignOutButton />
+      </header>
+      <main>{children}</main>
+      <ConnectionStatus />
+      <Notices />
+    </>
+  );
+}

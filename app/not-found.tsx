@@ -1,0 +1,20 @@
+import Link from 'next/link';
+import { buttonStyle } from '@/components/ui/button-style';
+import { EmptyState } from '@/components/ui/page';
+
+export default function NotFound() {
+  return (
+    <div className="mx-auto max-w-xl px-4 py-16">
+      <EmptyState
+        title="Nothing is at this address"
+        actions={
+          <Link href="/" className={buttonStyle()}>
+            Go to Runs
+          </Link>
+        }
+      >
+        Check the link, or find what you were after in the list of runs.
+      </EmptyState>
+    </div>
+  );
+}

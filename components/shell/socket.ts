@@ -1,0 +1,38 @@
+import { useEffect, useEffectEvent } from 'react';
+import { io, type Socket } from 'socket.io-client';
+import type { ClientEvents, ServerEvents } from '@/lib/server/live-protocol';
+
+let socket: Socket<ServerEvents, ClientEvents> | undefined;
+
+/** The tab's one connection. It goes to the page's own origin, so it follows the page onto HTTPS. */
+export function liveSocket() {
+  socket ??= io({ transports: ['websocket', 'polling'], tryAllTransports: true, reconnectionDelayMax: 2000 });
+  return socket;
+}
+
+const PAUSE_MS = 750;
+
+/** Calls `refresh` when some run changed or a change may have been missed. A burst is one more call. */
+export function useOnChange(refresh: () => void) {
+  const onChange = useEffectEvent(refresh);
+  useEffect(() => {
+    let pause: number | undefined;
+    let stale = false;
+
+    function changed() {
+      stale = pause !== undefined;
+      if (stale) return;
+      onChange();
+      pause = window.setTimeout(() => {
+        pause = undefined;
+        if (stale) changed();
+      }, PAUSE_MS);
+    }
+
+    const socket = liveSocket().on('changed', changed).on('connect', changed);
+    return () => {
+      socket.off('changed', changed).off('connect', changed);
+      clearTimeout(pause);
+    };
+  }, []);
+}

@@ -1,0 +1,23 @@
+import type { PatternName, Shape } from '@/lib/core/words';
+
+export const PATTERN_LABELS: Record<PatternName, string> = {
+  solo: 'Solo',
+  ceo: 'CEO decides',
+  committee: 'Committee',
+  vote: 'Vote',
+  market: 'Market',
+  rotation: 'Rotation',
+  manager: 'Manager',
+  review: 'Review pair',
+};
+
+export const formatPercent = (fraction: number): string => `${Math.round(fraction * 100)}%`;
+
+/** "claude-sonnet-5-6" reads "Sonnet 5.6". Any other id is shown as it is. */
+export function formatModel(id: string): string {
+  const [, initial, rest, version] = /^claude-([a-z])([a-z]+)-(\d+(?:-\d)?)$/.exec(id) ?? [];
+  return initial && version ? `${initial.toUpperCase()}${rest} ${version.replace('-', '.')}` : id;
+}
+
+export const formatShape = ({ pattern, model, width }: Shape): string =>
+  `${PATTERN_LABELS[pattern]}${width > 1 ? ` ×${width}` : ''} · ${formatModel(model)}`;
