@@ -1,0 +1,33 @@
+import type { Effort, Shape } from '@/lib/core/words';
+
+export const ANCHORS = ['referee', 'owner', 'audit', 'import'] as const;
+export type Anchor = (typeof ANCHORS)[number];
+
+/** One checked attempt at one task by one shape. */
+export interface PayoffRow {
+  taskType: string;
+  taskId: string;
+  pattern: string;
+  model: string;
+  width: number | null;
+  success: boolean;
+  /** Null is unknown, never zero. */
+  costUsd: number | null;
+  effort?: Effort | null;
+  capUsd?: number | null;
+  /** The rungs that failed before it. A row with any is conditional: it saw only a hard task. */
+  failedRungs?: Shape[];
+  seconds?: number | null;
+  /** What vouches for the outcome. */
+  anchor?: Anchor;
+  /** The planner's chance of success for this attempt. */
+  predicted?: number | null;
+  /** Set on one row of a run. */
+  planningUsd?: number | null;
+  runId?: string | null;
+  at?: Date | null;
+  /** Set on rows that came from a file, whose run, if they name one, took place elsewhere. */
+  imported?: true;
+}
+
+export const isConditional = (row: PayoffRow): boolean => Boolean(row.failedRungs?.length);
