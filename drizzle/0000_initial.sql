@@ -1,3 +1,32 @@
+CREATE TABLE "charges" (
+	"run_id" text NOT NULL,
+	"spender_id" text NOT NULL,
+	"model" text NOT NULL,
+	"amount" bigint NOT NULL,
+	"assumed" boolean NOT NULL,
+	"usage" text,
+	"at" timestamp with time zone DEFAULT now() NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "leases" (
+	"id" text PRIMARY KEY NOT NULL,
+	"run_id" text NOT NULL,
+	"parent_id" text,
+	"ceiling" bigint,
+	"set_aside" bigint NOT NULL,
+	"spent" bigint NOT NULL,
+	"assumed" bigint NOT NULL,
+	"reserved" bigint NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "reservations" (
+	"id" text PRIMARY KEY NOT NULL,
+	"run_id" text NOT NULL,
+	"lease_id" text NOT NULL,
+	"model" text NOT NULL,
+	"amount" bigint NOT NULL
+);
+--> statement-breakpoint
 CREATE TABLE "payoff_revision" (
 	"single" boolean PRIMARY KEY DEFAULT true NOT NULL,
 	"value" integer NOT NULL
@@ -10,4 +39,205 @@ CREATE TABLE "payoff_rows" (
 	"json" text NOT NULL
 );
 --> statement-breakpoint
-CREATE INDEX "payoff_rows_revision_index" ON "payoff_rows" USING btree ("revision");
+CREATE TABLE "projects" (
+	"id" text PRIMARY KEY NOT NULL,
+	"name" text NOT NULL,
+	"path" text NOT NULL,
+	"setup" text,
+	"referee" text,
+	"protect" text NOT NULL,
+	"created_at" timestamp with time zone DEFAULT now() NOT NULL,
+	CONSTRAINT "projects_path_unique" UNIQUE("path")
+);
+--> statement-breakpoint
+CREATE TABLE "settings" (
+	"name" text PRIMARY KEY NOT NULL,
+	"value" text NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "agents" (
+	"id" text PRIMARY KEY NOT NULL,
+	"team_id" text NOT NULL,
+	"position" integer NOT NULL,
+	"handle" text NOT NULL,
+	"manager" text,
+	"role" text NOT NULL,
+	"kit" text NOT NULL,
+	"model" text NOT NULL,
+	"effort" text NOT NULL,
+	"allowance" bigint,
+	"run_id" text NOT NULL,
+	"assignment_id" text NOT NULL,
+	"status" text NOT NULL,
+	"wait" text,
+	"activity" text NOT NULL,
+	"next" text NOT NULL,
+	"question" text,
+	"fence" integer NOT NULL,
+	"claimed" boolean NOT NULL,
+	"due_at" timestamp with time zone,
+	"briefing_id" text,
+	"message_count" integer NOT NULL,
+	"context_start" integer NOT NULL,
+	"context_tokens" integer NOT NULL,
+	"commit" text NOT NULL,
+	"unsaved" boolean NOT NULL,
+	"move" text,
+	"kept" bigint NOT NULL,
+	"warned" boolean NOT NULL,
+	"steps_left" integer,
+	"failures" integer NOT NULL,
+	"rounds" integer NOT NULL,
+	"last_work" text NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "assignments" (
+	"id" text PRIMARY KEY NOT NULL,
+	"run_id" text NOT NULL,
+	"position" integer NOT NULL,
+	"head" text NOT NULL,
+	"reports_to" text,
+	"lease_id" text NOT NULL,
+	"status" text NOT NULL,
+	"plan" text NOT NULL,
+	"referee" text,
+	"base" text NOT NULL,
+	"brief" text NOT NULL,
+	"state" text,
+	"result" text,
+	"measured" boolean NOT NULL,
+	"spent_before" bigint NOT NULL,
+	"created_at" timestamp with time zone DEFAULT now() NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "briefings" (
+	"id" text PRIMARY KEY NOT NULL,
+	"system" text NOT NULL,
+	"tools" text NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "cards" (
+	"id" text PRIMARY KEY NOT NULL,
+	"run_id" text NOT NULL,
+	"position" integer NOT NULL,
+	"status" text NOT NULL,
+	"asker" text,
+	"blocks" text,
+	"title" text NOT NULL,
+	"recommendation" text NOT NULL,
+	"amount" bigint,
+	"detail" text NOT NULL,
+	"problem" text,
+	"answer" text,
+	"created_at" timestamp with time zone DEFAULT now() NOT NULL,
+	"answered_at" timestamp with time zone
+);
+--> statement-breakpoint
+CREATE TABLE "chores" (
+	"id" text PRIMARY KEY NOT NULL,
+	"run_id" text NOT NULL,
+	"errand" text NOT NULL,
+	"fence" integer NOT NULL,
+	"claimed" boolean NOT NULL,
+	"due_at" timestamp with time zone
+);
+--> statement-breakpoint
+CREATE TABLE "mail" (
+	"id" text PRIMARY KEY NOT NULL,
+	"team_id" text NOT NULL,
+	"position" integer NOT NULL,
+	"agent_id" text NOT NULL,
+	"text" text NOT NULL,
+	"wakes" boolean NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "messages" (
+	"agent_id" text NOT NULL,
+	"seq" integer NOT NULL,
+	"role" text NOT NULL,
+	"content" text NOT NULL,
+	"at" timestamp with time zone DEFAULT now() NOT NULL,
+	CONSTRAINT "messages_agent_id_seq_pk" PRIMARY KEY("agent_id","seq")
+);
+--> statement-breakpoint
+CREATE TABLE "runs" (
+	"id" text PRIMARY KEY NOT NULL,
+	"team_id" text NOT NULL,
+	"plan_only" boolean NOT NULL,
+	"head" text NOT NULL,
+	"request" text NOT NULL,
+	"plan" text NOT NULL,
+	"setup" text,
+	"referee" text,
+	"judge" text,
+	"status" text NOT NULL,
+	"wrapping_up" boolean DEFAULT false NOT NULL,
+	"traffic_count" integer DEFAULT 0 NOT NULL,
+	"planning_cost" bigint DEFAULT 0 NOT NULL,
+	"branch" text,
+	"base" text,
+	"outcome" text,
+	"report" text,
+	"commit" text,
+	"check" text,
+	"veto" text,
+	"attempt" text,
+	"merged_as" text,
+	"created_at" timestamp with time zone DEFAULT now() NOT NULL,
+	"ended_at" timestamp with time zone
+);
+--> statement-breakpoint
+CREATE TABLE "seats" (
+	"id" text PRIMARY KEY NOT NULL,
+	"run_id" text NOT NULL,
+	"agent_id" text NOT NULL,
+	"spent" bigint NOT NULL,
+	"calls" integer NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "teams" (
+	"id" text PRIMARY KEY NOT NULL,
+	"name" text NOT NULL,
+	"project" text,
+	"repository" text,
+	"hires" text NOT NULL,
+	"allowed_hosts" text NOT NULL,
+	"demo" boolean NOT NULL,
+	"version" integer NOT NULL,
+	"created_at" timestamp with time zone DEFAULT now() NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "traffic" (
+	"run_id" text NOT NULL,
+	"seq" integer NOT NULL,
+	"from" text NOT NULL,
+	"to" text NOT NULL,
+	"kind" text NOT NULL,
+	"text" text NOT NULL,
+	"at" timestamp with time zone DEFAULT now() NOT NULL,
+	CONSTRAINT "traffic_run_id_seq_pk" PRIMARY KEY("run_id","seq")
+);
+--> statement-breakpoint
+ALTER TABLE "agents" ADD CONSTRAINT "agents_team_id_teams_id_fk" FOREIGN KEY ("team_id") REFERENCES "public"."teams"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "agents" ADD CONSTRAINT "agents_run_id_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "public"."runs"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "assignments" ADD CONSTRAINT "assignments_run_id_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "public"."runs"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "cards" ADD CONSTRAINT "cards_run_id_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "public"."runs"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "chores" ADD CONSTRAINT "chores_run_id_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "public"."runs"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "runs" ADD CONSTRAINT "runs_team_id_teams_id_fk" FOREIGN KEY ("team_id") REFERENCES "public"."teams"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "seats" ADD CONSTRAINT "seats_run_id_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "public"."runs"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "traffic" ADD CONSTRAINT "traffic_run_id_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "public"."runs"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
+CREATE INDEX "leases_run_id_index" ON "leases" USING btree ("run_id");--> statement-breakpoint
+CREATE INDEX "reservations_run_id_index" ON "reservations" USING btree ("run_id");--> statement-breakpoint
+CREATE INDEX "payoff_rows_revision_index" ON "payoff_rows" USING btree ("revision");--> statement-breakpoint
+CREATE UNIQUE INDEX "agents_team_id_handle_index" ON "agents" USING btree ("team_id","handle");--> statement-breakpoint
+CREATE INDEX "agents_status_index" ON "agents" USING btree ("status") WHERE status = 'working';--> statement-breakpoint
+CREATE INDEX "assignments_run_id_index" ON "assignments" USING btree ("run_id");--> statement-breakpoint
+CREATE INDEX "cards_run_id_index" ON "cards" USING btree ("run_id");--> statement-breakpoint
+CREATE INDEX "cards_status_index" ON "cards" USING btree ("status") WHERE status = 'open';--> statement-breakpoint
+CREATE INDEX "chores_run_id_index" ON "chores" USING btree ("run_id");--> statement-breakpoint
+CREATE INDEX "mail_team_id_index" ON "mail" USING btree ("team_id");--> statement-breakpoint
+CREATE INDEX "runs_created_at_index" ON "runs" USING btree ("created_at");--> statement-breakpoint
+CREATE INDEX "runs_team_id_created_at_index" ON "runs" USING btree ("team_id","created_at");--> statement-breakpoint
+CREATE UNIQUE INDEX "one_live_run_a_team" ON "runs" USING btree ("team_id") WHERE ended_at is null;--> statement-breakpoint
+CREATE INDEX "seats_run_id_index" ON "seats" USING btree ("run_id");--> statement-breakpoint
+CREATE INDEX "seats_agent_id_index" ON "seats" USING btree ("agent_id");

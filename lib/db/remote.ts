@@ -1,0 +1,26 @@
+import { drizzle } from 'drizzle-orm/node-postgres';
+import { migrate } from 'drizzle-orm/node-postgres/migrator';
+import pg from 'pg';
+import { log } from '@/lib/core/log';
+import { badInput, messageOf } from '@/lib/core/problem';
+import { type Database, DRIZZLE_OPTIONS, MIGRATIONS } from './db';
+
+/** A Postgres server, which several processes may share. */
+export async function openRemote(url: string): Promise<Database> {
+  const pool = new pg.Pool({ connectionString: url, max: 12, connectionTimeoutMillis: 30_000 });
+  // A lost connection fails its query, if it has one, and the pool opens another.
+  const lost = (error: Error) => log.warn(`Lost a database connection: ${error.message}`);
+  pool.on('error', lost).on('connect', (client) => client.on('error', lost));
+
+  const client = await pool.connect().catch((error) => {
+    throw badInput(`Cannot reach Postgres (${messageOf(error)}). Check HEADCOUNT_DATABASE_URL, or unset it.`);
+  });
+  try {
+    // Processes that start together take turns. Closing the connection lets go of the lock.
+    await client.query(`select pg_advisory_lock(hashtext('headcount migrations'))`);
+    await migrate(drizzle(client), MIGRATIONS);
+  } finally {
+    client.release(true);
+  }
+  return { db: drizzle(pool, DRIZZLE_OPTIONS), pool, close: () => pool.end() };
+}

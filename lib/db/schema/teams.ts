@@ -1,0 +1,249 @@
+import { sql } from 'drizzle-orm';
+import { boolean, index, integer, pgTable, primaryKey, text, uniqueIndex } from 'drizzle-orm/pg-core';
+import type { AgentStatus, Effort, Outcome, RunStatus, TrafficKind } from '@/lib/core/words';
+import { createdAt, exactJson, moment, money, prose } from '@/lib/db/columns';
+import type { Block, ToolDefinition } from '@/lib/model/types';
+import type { Plan, PlanRequest } from '@/lib/planner/types';
+import type { CardDetail, CardStatus } from '@/lib/supervisor/card-detail';
+import type { Brief, Kit, Result } from '@/lib/supervisor/pattern';
+import type { Attempt, Errand, Move, Next, Question, Wait } from '@/lib/supervisor/progress';
+import type { Check, Referee } from '@/lib/workspace/types';
+
+/** Who may run a turn or a chore. A new fence makes every write of the former claimant fail. */
+const claim = () => ({
+  fence: integer().notNull(),
+  claimed: boolean().notNull(),
+  /** Work that is neither done nor renewed by then is queued again. Null when there is none. */
+  dueAt: moment(),
+});
+
+const runId = () =>
+  text()
+    .notNull()
+    .references(() => runs.id);
+
+export const teams = pgTable('teams', {
+  id: text().primaryKey(),
+  name: prose().notNull(),
+  project: prose(),
+  repository: prose(),
+  hires: text().$type<'ask' | 'auto'>().notNull(),
+  allowedHosts: exactJson<string[]>().notNull(),
+  demo: boolean().notNull(),
+  /** Every change to the team or its runs moves this, which puts them all in one order. */
+  version: integer().notNull(),
+  createdAt: createdAt(),
+});
+
+export const runs = pgTable(
+  'runs',
+  {
+    id: text().primaryKey(),
+    teamId: text()
+      .notNull()
+      .references(() => teams.id),
+    /** Only a plan was asked for. The run exists to account for the planner's call, and is never listed. */
+    planOnly: boolean().notNull(),
+    head: text().notNull(),
+    request: exactJson<PlanRequest>().notNull(),
+    plan: exactJson<Plan>().notNull(),
+    setup: prose(),
+    referee: exactJson<Referee>(),
+    judge: prose(),
+    status: text().$type<RunStatus>().notNull(),
+    wrappingUp: boolean().notNull().default(false),
+    trafficCount: integer().notNull().default(0),
+    planningCost: money().notNull().default(0),
+    branch: prose(),
+    base: text(),
+    outcome: text().$type<Outcome>(),
+    report: prose(),
+    commit: text(),
+    check: exactJson<Check>(),
+    veto: prose(),
+    /** What a verdict from the owner would be a payoff row about. */
+    attempt: exactJson<Attempt>(),
+    mergedAs: text(),
+    createdAt: createdAt(),
+    endedAt: moment(),
+  },
+  (run) => [
+    index().on(run.createdAt),
+    index().on(run.teamId, run.createdAt),
+    uniqueIndex('one_live_run_a_team').on(run.teamId).where(sql`ended_at is null`),
+  ],
+);
+
+/** A need and its shape, given to a head agent: the run's own, a hire's, or a follow-up. */
+export const assignments = pgTable(
+  'assignments',
+  {
+    id: text().primaryKey(),
+    runId: runId(),
+    position: integer().notNull(),
+    head: text().notNull(),
+    /** A manager's handle, or null for the owner. */
+    reportsTo: text(),
+    leaseId: text().notNull(),
+    status: text().$type<'proposed' | 'open' | 'closed'>().notNull(),
+    plan: exactJson<Plan>().notNull(),
+    referee: exactJson<Referee>(),
+    /** What the referee compares with. It differs from the brief's base when files are held out. */
+    base: text().notNull(),
+    brief: exactJson<Brief>().notNull(),
+    state: exactJson<unknown>(),
+    result: exactJson<Result>(),
+    /** A follow-up was steered along the way, so its outcome says nothing of its shape. */
+    measured: boolean().notNull(),
+    spentBefore: money().notNull(),
+    createdAt: createdAt(),
+  },
+  (assignment) => [index().on(assignment.runId)],
+);
+
+export const agents = pgTable(
+  'agents',
+  {
+    id: text().primaryKey(),
+    teamId: text()
+      .notNull()
+      .references(() => teams.id),
+    position: integer().notNull(),
+    handle: text().notNull(),
+    manager: text(),
+    role: text().notNull(),
+    kit: text().$type<Kit>().notNull(),
+    model: prose().notNull(),
+    effort: text().$type<Effort>().notNull(),
+    /** The lease it was hired with. Null: it draws on its manager's as it goes. */
+    allowance: money(),
+
+    runId: runId(),
+    assignmentId: text().notNull(),
+    status: text().$type<AgentStatus>().notNull(),
+    wait: exactJson<Wait>(),
+    activity: prose().notNull(),
+    next: exactJson<Next>().notNull(),
+    question: exactJson<Question>(),
+    ...claim(),
+
+    briefingId: text(),
+    messageCount: integer().notNull(),
+    /** Earlier messages were summarised, or belong to another model. They stay for the transcript. */
+    contextStart: integer().notNull(),
+    /** An upper bound on the input of its next call. */
+    contextTokens: integer().notNull(),
+
+    commit: text().notNull(),
+    unsaved: boolean().notNull(),
+    move: exactJson<Move>(),
+
+    /** Money kept back for its wrap-up call. */
+    kept: money().notNull(),
+    warned: boolean().notNull(),
+    /** Set once it has been asked to wind down. */
+    stepsLeft: integer(),
+    failures: integer().notNull(),
+    /** Directives from its manager since it last did anything new, and a digest of what that was. */
+    rounds: integer().notNull(),
+    lastWork: text().notNull(),
+  },
+  (agent) => [
+    uniqueIndex().on(agent.teamId, agent.handle),
+    index().on(agent.status).where(sql`status = 'working'`),
+  ],
+);
+
+/** An agent's part in one run. */
+export const seats = pgTable(
+  'seats',
+  {
+    id: text().primaryKey(),
+    runId: runId(),
+    agentId: text().notNull(),
+    spent: money().notNull(),
+    calls: integer().notNull(),
+  },
+  (seat) => [index().on(seat.runId), index().on(seat.agentId)],
+);
+
+/** A system prompt and tools, frozen because thinking signatures bind them. The id is their digest. */
+export const briefings = pgTable('briefings', {
+  id: text().primaryKey(),
+  system: prose().notNull(),
+  tools: exactJson<ToolDefinition[]>().notNull(),
+});
+
+export const messages = pgTable(
+  'messages',
+  {
+    agentId: text().notNull(),
+    seq: integer().notNull(),
+    role: text().$type<'user' | 'assistant'>().notNull(),
+    content: exactJson<Block[]>().notNull(),
+    at: createdAt(),
+  },
+  (message) => [primaryKey({ columns: [message.agentId, message.seq] })],
+);
+
+/** What an agent has yet to read. A row leaves in the commit that puts it in the conversation. */
+export const mail = pgTable(
+  'mail',
+  {
+    id: text().primaryKey(),
+    teamId: text().notNull(),
+    position: integer().notNull(),
+    agentId: text().notNull(),
+    text: prose().notNull(),
+    wakes: boolean().notNull(),
+  },
+  (letter) => [index().on(letter.teamId)],
+);
+
+export const traffic = pgTable(
+  'traffic',
+  {
+    runId: runId(),
+    seq: integer().notNull(),
+    from: text().notNull(),
+    to: text().notNull(),
+    kind: text().$type<TrafficKind>().notNull(),
+    text: prose().notNull(),
+    at: createdAt(),
+  },
+  (line) => [primaryKey({ columns: [line.runId, line.seq] })],
+);
+
+export const cards = pgTable(
+  'cards',
+  {
+    id: text().primaryKey(),
+    runId: runId(),
+    position: integer().notNull(),
+    status: text().$type<CardStatus>().notNull(),
+    asker: text(),
+    /** The tool call or chore that waits for this answer. */
+    blocks: prose(),
+    title: prose().notNull(),
+    recommendation: prose().notNull(),
+    amount: money(),
+    detail: exactJson<CardDetail>().notNull(),
+    problem: prose(),
+    answer: prose(),
+    createdAt: createdAt(),
+    answeredAt: moment(),
+  },
+  (card) => [index().on(card.runId), index().on(card.status).where(sql`status = 'open'`)],
+);
+
+/** Slow work that Headcount does itself: planning, the referee, git. A row leaves when it is done. */
+export const chores = pgTable(
+  'chores',
+  {
+    id: text().primaryKey(),
+    runId: runId(),
+    errand: exactJson<Errand>().notNull(),
+    ...claim(),
+  },
+  (chore) => [index().on(chore.runId)],
+);

@@ -1,0 +1,67 @@
+import type { Money } from '@/lib/core/money';
+import type { Ending } from '@/lib/core/words';
+import type { Block } from '@/lib/model/types';
+import type { PayoffRow } from '@/lib/payoff/row';
+
+// How far agents and chores have come. All of it is stored, so any process can take the next step.
+
+export type Purpose = 'work' | 'wrap-up' | 'summary';
+
+/** The next thing an agent's turn does. */
+export type Next =
+  | { do: 'call'; purpose: Purpose }
+  | {
+      do: 'tools';
+      /** Of the last reply's tool calls, in order. */
+      results: Block[];
+      /** The first call without a result may have run. */
+      started: boolean;
+      /** Why the calls that are left must not run. */
+      cancelled?: 'stopped' | 'cut-off';
+      /** The reply was the wrap-up call, so a hold follows. */
+      handover?: string;
+    }
+  | { do: 'end'; ending: Ending; report: string }
+  | { do: 'hold'; handover: string };
+
+/** Why an agent is waiting or held. */
+export type Wait =
+  /** Its workers, or the answer to a question. */
+  | { on: 'others' }
+  /** The owner's leave for a tool call. */
+  | { on: 'card' }
+  /** Money that other calls have reserved. */
+  | { on: 'reservations'; needs: Money }
+  | { on: 'budget'; needs: Money; handover: string }
+  | { on: 'loop' }
+  | { on: 'repair' };
+
+/** What must happen to an agent's checkout before its next step. */
+export interface Move {
+  how: 'merge' | 'reset';
+  commit: string;
+}
+
+export interface Question {
+  text: string;
+  options: string[];
+  recommendation: string;
+  /** A manager's handle, or null once it is a card. */
+  askedOf: string | null;
+}
+
+/** A payoff row but for its outcome. */
+export interface Attempt {
+  key: string;
+  row: Omit<PayoffRow, 'success' | 'anchor' | 'at'>;
+}
+
+export type Errand =
+  | { do: 'plan' }
+  | { do: 'begin' }
+  | { do: 'baseline'; assignmentId: string }
+  | { do: 'check'; assignmentId: string; handle: string; commit: string }
+  | { do: 'conclude'; assignmentId: string }
+  | { do: 'save'; agentId: string }
+  | { do: 'offer' }
+  | { do: 'merge'; cardId: string };
