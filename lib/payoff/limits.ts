@@ -1,5 +1,10 @@
 import { badInput } from '@/lib/core/problem';
 
+/** With fewer tasks than this behind it, the report draws no conclusion. */
+export const MIN_TASKS = 10;
+/** A report covers this many of a task type's shapes, those with the most rows. */
+export const MAX_SHAPES = 200;
+
 export const MAX_FILE_MEGABYTES = 25;
 export const MAX_FILE_ROWS = 250_000;
 

@@ -1,9 +1,14 @@
+import { probit, sampleVariance } from 'simple-statistics';
+
 /** An estimate with its 95% interval. */
 export interface Interval {
   mean: number;
   low: number;
   high: number;
 }
+
+/** Whether a task was solved or, if it was tried again and again, in what share of the tries. */
+type Success = boolean | number;
 
 const Z_95 = 1.959963984540054;
 
@@ -21,13 +26,14 @@ export function wilson(successes: number, trials: number): Interval {
  * The first's success rate minus the second's, on the same tasks. Bonett and Price's interval adds
  * one win to each side, so that a few tasks without a disagreement do not pass for certainty.
  */
-export function pairedDifference(pairs: [boolean, boolean][]): Interval {
+export function pairedDifference(pairs: [Success, Success][]): Interval {
   if (pairs.length === 0) return { mean: 0, low: -1, high: 1 };
   let wins = 0;
   let losses = 0;
   for (const [first, second] of pairs) {
-    if (first && !second) wins++;
-    if (second && !first) losses++;
+    const lead = Number(first) - Number(second);
+    if (lead > 0) wins += lead;
+    else losses -= lead;
   }
   const padded = pairs.length + 2;
   const centre = (wins - losses) / padded;
@@ -47,4 +53,17 @@ export function unpairedDifference(first: Interval, second: Interval): Interval 
     low: mean - Math.hypot(first.mean - first.low, second.high - second.mean),
     high: mean + Math.hypot(first.high - first.mean, second.mean - second.low),
   };
+}
+
+/** Whether a lead stays above zero once we allow for having looked at many (Bonferroni's correction). */
+export function outlastsLuck({ mean, low }: Interval, comparisons: number): boolean {
+  const widening = probit(1 - 0.025 / comparisons) / probit(1 - 0.025);
+  return mean - (mean - low) * widening > 0;
+}
+
+export const varianceOf = (values: number[]): number => (values.length < 2 ? 0 : sampleVariance(values));
+
+export function normalInterval(mean: number, variance: number): Interval {
+  const margin = Z_95 * Math.sqrt(variance);
+  return { mean, low: mean - margin, high: mean + margin };
 }

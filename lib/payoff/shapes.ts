@@ -1,0 +1,96 @@
+import { mean, sumSimple } from 'simple-statistics';
+import { groupBy } from './group';
+import { MIN_TASKS } from './limits';
+import { isConditional, type PayoffRow } from './row';
+import { type Sources, sourcesOf } from './sources';
+import { type Interval, wilson } from './statistics';
+
+/** What one shape has done. `rows`, `tasks`, `success` and the costs count first tries alone. */
+export interface ShapeSummary extends Pick<PayoffRow, 'pattern' | 'model' | 'width'> {
+  id: string;
+  rows: number;
+  tasks: number;
+  /** Null when it has only ever been tried after a failure. */
+  success: Interval | null;
+  /** The mean of the known costs; null when none is known. */
+  costUsd: number | null;
+  unknownCosts: number;
+  afterFailure: { rows: number; successes: number };
+  onFrontier: boolean;
+  sources: Sources;
+}
+
+export interface MeasuredShape {
+  summary: ShapeSummary;
+  /** First tries by task. */
+  tries: Map<string, PayoffRow[]>;
+}
+
+/** A shape with first tries, so with a success rate. */
+export type RatedShape = MeasuredShape & { summary: { success: Interval } };
+export const isRated = (shape: MeasuredShape): shape is RatedShape => shape.summary.success !== null;
+
+const widthOf = (row: PayoffRow) => row.width ?? (row.pattern === 'solo' ? 1 : null);
+export const shapeId = (row: PayoffRow): string => `${row.pattern}\n${row.model}\n${widthOf(row) ?? ''}`;
+
+export const successesIn = (rows: PayoffRow[]): number => rows.reduce((sum, row) => sum + +row.success, 0);
+export const successRate = (rows: PayoffRow[]): number => successesIn(rows) / rows.length;
+
+export const knownCosts = (rows: PayoffRow[]): number[] =>
+  rows.map((row) => row.costUsd).filter((cost) => cost !== null);
+
+export function meanCost(rows: PayoffRow[]): number | null {
+  const costs = knownCosts(rows);
+  return costs.length > 0 ? mean(costs) : null;
+}
+
+function measure(id: string, rows: PayoffRow[], first: PayoffRow): MeasuredShape {
+  const firstTries = rows.filter((row) => !isConditional(row));
+  const laterRungs = rows.filter(isConditional);
+  const tries = groupBy(firstTries, (row) => row.taskId);
+  // A task counts once however often it was tried: repeats say little about the next task.
+  const solved = sumSimple(Array.from(tries.values(), successRate));
+  const summary: ShapeSummary = {
+    id,
+    pattern: first.pattern,
+    model: first.model,
+    width: widthOf(first),
+    rows: firstTries.length,
+    tasks: tries.size,
+    success: tries.size > 0 ? wilson(solved, tries.size) : null,
+    costUsd: meanCost(firstTries),
+    unknownCosts: firstTries.filter((row) => row.costUsd === null).length,
+    afterFailure: { rows: laterRungs.length, successes: successesIn(laterRungs) },
+    onFrontier: false,
+    sources: sourcesOf(rows),
+  };
+  return { summary, tries };
+}
+
+/** Unknown costs sort last. */
+export const byCost = (a: MeasuredShape, b: MeasuredShape): number =>
+  (a.summary.costUsd ?? Number.MAX_VALUE) - (b.summary.costUsd ?? Number.MAX_VALUE);
+
+/** A lucky try or two would hide the real frontier, so thinly measured shapes stay off it. */
+function markFrontier(shapes: MeasuredShape[]): void {
+  const candidates = shapes
+    .filter(isRated)
+    .filter(({ summary }) => summary.costUsd !== null && summary.tasks >= MIN_TASKS)
+    .sort((a, b) => byCost(a, b) || b.summary.success.mean - a.summary.success.mean);
+  let best = 0;
+  for (const { summary } of candidates) {
+    summary.onFrontier = summary.success.mean > best;
+    best = Math.max(best, summary.success.mean);
+  }
+}
+
+/** Takes each shape's rows, by `shapeId`. Returns the most successful first. */
+export function measureShapes(groups: [string, PayoffRow[]][]): MeasuredShape[] {
+  const shapes = groups.flatMap(([id, rows]) => (rows[0] ? [measure(id, rows, rows[0])] : []));
+  markFrontier(shapes);
+  return shapes.sort((a, b) => standing(b) - standing(a) || byCost(a, b));
+}
+
+/** Laplace's rule, so that one success in one try does not outrank 90 in 100. */
+const standing = ({ summary: { success, tasks } }: MeasuredShape): number =>
+  success ? (success.mean * tasks + 1) / (tasks + 2) : -1;
