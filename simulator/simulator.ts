@@ -52,7 +52,9 @@ function checkEnvelope({ method, url = '', headers }: IncomingMessage, apiKey: s
   if (headers['x-api-key'] !== apiKey && headers.authorization !== `Bearer ${apiKey}`) {
     throw new Refusal(401, 'authentication_error', 'invalid API key');
   }
-  if (headers['anthropic-version'] !== '2023-06-01') throw invalid('anthropic-version: must be 2023-06-01');
+  if (!/^\d{4}-\d\d-\d\d$/.test(`${headers['anthropic-version']}`)) {
+    throw invalid('anthropic-version: header is required, as a date');
+  }
   if (!headers['content-type']?.startsWith('application/json')) throw invalid('content-type: must be JSON');
   if (Number(headers['content-length']) > MAX_BODY_BYTES) {
     throw new Refusal(413, 'request_too_large', 'Request exceeds the maximum size');

@@ -42,7 +42,7 @@ export function clientFor({ baseUrl, apiKey }: Endpoint): Anthropic {
     fetch: watchedFetch,
   });
   // No option turns off ANTHROPIC_CUSTOM_HEADERS, which could carry a secret to the wrong server.
-  client._options.defaultHeaders = undefined;
+  Reflect.get(client, '_options').defaultHeaders = undefined;
   clients.set(baseUrl, client);
   return client;
 }

@@ -50,9 +50,9 @@ const STATUS_OF_TYPE: Record<string, number> = {
   request_too_large: 413,
 };
 
-function causeOf({ status: httpStatus, type, errorCode, message }: APIError): Exclude<Cause, 'aborted'> {
+function causeOf({ status: httpStatus, type, error: body, message }: APIError): Exclude<Cause, 'aborted'> {
   const status = httpStatus ?? STATUS_OF_TYPE[type ?? ''] ?? 500;
-  if (status === 402 || /spend_limit_reached/.test(errorCode ?? message)) return 'out-of-credit';
+  if (status === 402 || /spend_limit_reached/.test(JSON.stringify(body ?? message))) return 'out-of-credit';
   if (status === 400 && /credit balance|usage limit/i.test(message)) return 'out-of-credit';
   if (status === 401 || status === 403) return 'key-rejected';
   if (status === 413) return 'too-long';
