@@ -20,6 +20,8 @@ export interface PlanRequest {
 export interface Forecast extends Shape {
   /** The shapes tried in turn until the referee passes. The first is this forecast's own. */
   ladder: Shape[];
+  /** For each rung, its chance once those before it have failed. */
+  rungChances?: number[];
   chance: { mean: number; low: number; high: number };
   expectedCostUsd: number;
   /** How many measured rows stand behind it. */
@@ -36,4 +38,12 @@ export interface Plan extends Forecast {
   solo: Forecast | null;
   runnersUp: Forecast[];
   moreWouldBuy: string | null;
+}
+
+/** What a model made of the need. Code does the planning. */
+export interface Assessment {
+  taskType: string;
+  difficulty: 'easy' | 'typical' | 'hard';
+  /** Whether the work splits into parts that different people could do apart. */
+  divisible: boolean;
 }

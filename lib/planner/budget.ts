@@ -1,0 +1,48 @@
+import { toUsd } from '@/lib/core/money';
+import type { Shape } from '@/lib/core/words';
+import { findModel } from '@/lib/model/catalog';
+import { worstCase } from '@/lib/model/pricing';
+import type { Model } from '@/lib/model/types';
+import type { Ladder } from './ladder';
+import { entry, sumBy } from './maths';
+import { headcountOf } from './priors';
+
+const CALL = { inputTokens: 10_000, outputTokens: 8_000 };
+/** One task often costs two or three times the mean, and a cap that is too tight only makes a hold. */
+const HEADROOM = 3;
+const SPARE_CALLS = 3;
+const TIDY_STEPS = [1, 1.5, 2, 2.5, 3, 4, 5, 6, 8, 10];
+const LEAST_CAP_USD = 0.05;
+
+/** Rounds up to an amount that a person would type. */
+export function tidy(usd: number): number {
+  const cents = Math.ceil(100 * Math.max(usd, LEAST_CAP_USD));
+  const unit = 10 ** Math.floor(Math.log10(cents));
+  const step = TIDY_STEPS.find((size) => size * unit >= cents && Number.isInteger(size * unit)) ?? 10;
+  return (step * unit) / 100;
+}
+
+export function budgeter(catalog: readonly Model[]) {
+  const calls = new Map<string, number>();
+  const callUsd = (model: string) =>
+    entry(calls, model, () =>
+      toUsd(worstCase(findModel(catalog, model), CALL.inputTokens, CALL.outputTokens)),
+    );
+  /** What the ledger holds back at the ladder's dearest moment, if each agent has one call reserved. */
+  const reservedUsd = ({ rungs }: Ladder<Shape>, spareCalls: number) =>
+    Math.max(
+      ...rungs.map(({ estimate: { shape } }) => callUsd(shape.model) * (headcountOf(shape) + spareCalls)),
+    );
+  const everyRungUsd = ({ rungs }: Ladder<Shape>) => sumBy(rungs, (rung) => rung.costUsd);
+
+  return {
+    /** The least with which a middling task can climb every rung. */
+    needUsd: (ladder: Ladder<Shape>): number => everyRungUsd(ladder) + reservedUsd(ladder, 0),
+    /** The cap to ask for when the owner names none. */
+    capUsd: (ladder: Ladder<Shape>): number =>
+      tidy(
+        Math.max(HEADROOM * ladder.expectedCostUsd, 1.5 * everyRungUsd(ladder)) +
+          reservedUsd(ladder, SPARE_CALLS),
+      ),
+  };
+}

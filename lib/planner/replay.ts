@@ -1,0 +1,106 @@
+import { badInput } from '@/lib/core/problem';
+import type { Care } from '@/lib/core/words';
+import type { PayoffRow } from '@/lib/payoff/row';
+import { DEFAULT_CARE_VALUES } from './care';
+import { Learner } from './learner';
+import { entry, maxBy, sumBy } from './maths';
+import { isSolo, type RecordedShape, shapeKey } from './shapes';
+
+export interface ReplayOptions {
+  /** How many tasks are history. A quarter of them, unless given. */
+  warm?: number;
+  care: Care;
+  referee: boolean;
+  careValues?: Record<Care, number>;
+}
+
+export interface ReplayTotals {
+  tasks: number;
+  solved: number;
+  /** Of the attempts whose cost is known. */
+  costUsd: number;
+  unknownCosts: number;
+  /** Null when nothing was solved, or when a cost is unknown. */
+  costPerSolvedUsd: number | null;
+}
+
+export interface ReplayReport {
+  warm: number;
+  tasks: { taskId: string; taskType: string; attempts: RecordedShape[]; solved: boolean }[];
+  planner: ReplayTotals;
+  /** Always using the solo that, in hindsight, solved most of these tasks. Null with no solo rows. */
+  strongest: (ReplayTotals & { models: string[] }) | null;
+}
+
+function totalsOf(tasks: PayoffRow[][]): ReplayTotals {
+  const attempts = tasks.flat();
+  const solved = tasks.filter((task) => task.some((attempt) => attempt.success)).length;
+  const costUsd = sumBy(attempts, (attempt) => attempt.costUsd ?? 0);
+  const unknownCosts = attempts.filter((attempt) => attempt.costUsd === null).length;
+  const costPerSolvedUsd = solved > 0 && unknownCosts === 0 ? costUsd / solved : null;
+  return { tasks: tasks.length, solved, costUsd, unknownCosts, costPerSolvedUsd };
+}
+
+/** A task's first row for each shape: what an attempt with that shape would find. */
+function outcomesOf(task: PayoffRow[]): Map<string, PayoffRow> {
+  const outcomes = new Map<string, PayoffRow>();
+  for (const row of task) entry(outcomes, shapeKey(row), () => row);
+  return outcomes;
+}
+
+function strongestOn(tasks: PayoffRow[][]): ReplayReport['strongest'] {
+  const byType = new Map<string, Map<string, PayoffRow[]>>();
+  for (const row of tasks.flatMap((task) => [...outcomesOf(task).values()]).filter(isSolo)) {
+    entry(
+      entry(byType, row.taskType, () => new Map<string, PayoffRow[]>()),
+      row.model,
+      () => [],
+    ).push(row);
+  }
+  const rows = [...byType.values()].flatMap(
+    (models) => maxBy(models.values(), (own) => own.filter((row) => row.success).length) ?? [],
+  );
+  if (rows.length === 0) return null;
+  return { ...totalsOf(rows.map((row) => [row])), models: [...new Set(rows.map((row) => row.model))] };
+}
+
+/** Plays the planner through past tasks, showing it only history and the outcomes of its own attempts. */
+export function replay(rows: readonly PayoffRow[], options: ReplayOptions): ReplayReport {
+  const byTask = new Map<string, PayoffRow[]>();
+  for (const row of rows) entry(byTask, `${row.taskType}\0${row.taskId}`, () => []).push(row);
+  const all = [...byTask.values()];
+
+  const { warm = Math.floor(all.length / 4), care, referee, careValues = DEFAULT_CARE_VALUES } = options;
+  if (all.length === 0)
+    throw badInput('There are no rows to replay. Import or export some payoff rows first.');
+  if (!Number.isInteger(warm) || warm < 0 || warm > all.length) {
+    throw badInput(`The history cannot be ${warm} tasks. Give a whole number from 0 to ${all.length}.`);
+  }
+
+  const learner = new Learner(all.slice(0, warm), careValues[care], referee);
+  const later = all.slice(warm);
+  const played = later.map((task) => {
+    const outcomes = outcomesOf(task);
+    const offered = [...outcomes.values()].map(({ pattern, model, width }) => ({ pattern, model, width }));
+    const { taskId = '', taskType = '' } = task[0] ?? {};
+    const attempts: PayoffRow[] = [];
+    for (const shape of learner.ladderFor(taskType, offered)) {
+      const row = outcomes.get(shapeKey(shape));
+      if (row) attempts.push(row);
+      if (row?.success) break;
+    }
+    learner.learn(attempts);
+    return { taskId, taskType, attempts };
+  });
+
+  return {
+    warm,
+    tasks: played.map(({ attempts, ...task }) => ({
+      ...task,
+      attempts: attempts.map(({ pattern, model, width }) => ({ pattern, model, width })),
+      solved: attempts.some((attempt) => attempt.success),
+    })),
+    planner: totalsOf(played.map(({ attempts }) => attempts)),
+    strongest: strongestOn(later),
+  };
+}
