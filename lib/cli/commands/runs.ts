@@ -1,0 +1,94 @@
+import type { Command } from 'commander';
+import { call, follow } from '@/lib/cli/client';
+import { type NeedOptions, needInput, wholeNumber, withNeed } from '@/lib/cli/options';
+import { EXIT, print, progress } from '@/lib/cli/output';
+import { describePlan } from '@/lib/cli/views/plan';
+import { describeDiff, describeLine, describeRun, describeRuns } from '@/lib/cli/views/run';
+import type { RunStatus } from '@/lib/core/words';
+import type { RunView } from '@/lib/owner/views';
+
+interface StartOptions {
+  yes?: boolean;
+  detach?: boolean;
+}
+
+const EXIT_FOR: Record<RunStatus, number> = {
+  running: EXIT.done,
+  done: EXIT.done,
+  failed: EXIT.failed,
+  stopped: EXIT.failed,
+  waiting: EXIT.needsOwner,
+  held: EXIT.needsOwner,
+};
+
+const waitFor = (runId: string) => follow(runId, (line) => progress(describeLine(line)));
+
+function printOutcome(run: RunView): void {
+  print(run, describeRun);
+  process.exitCode = EXIT_FOR[run.status];
+}
+
+async function start(submitted: RunView, { yes, detach }: StartOptions): Promise<void> {
+  const card = submitted.cards.find(({ kind, status }) => kind === 'plan' && status === 'open');
+  const run = yes && card ? await call('approve', { cardId: card.id }) : submitted;
+  if (detach) return printOutcome(run);
+  if (run.status === 'running') progress(`Following ${run.id}. Ctrl-C leaves it running.`);
+  printOutcome(await waitFor(run.id));
+}
+
+const withStart = (command: Command) =>
+  command
+    .option('--yes', "approve this plan's card, and no other")
+    .option('--detach', 'return at once, and leave the run going');
+
+export function addRunCommands(program: Command): void {
+  withNeed(program.command('plan'))
+    .description('print the plan for a need, and start nothing')
+    .action(async (need: string, options: NeedOptions) => {
+      print(await call('plan', needInput(need, options)), describePlan);
+    });
+
+  withStart(withNeed(program.command('run')))
+    .description('plan a need and run it, until it ends or waits for you')
+    .action(async (need: string, options: NeedOptions & StartOptions) => {
+      await start(await call('submit', needInput(need, options)), options);
+    });
+
+  withStart(program.command('demo'))
+    .description('run a scripted team on a bundled repository, with no key and no real spend')
+    .action(async (options: StartOptions) => start(await call('startDemo', {}), options));
+
+  program
+    .command('runs')
+    .description('list runs, newest first')
+    .option('--limit <n>', 'how many', '100')
+    .option('--before <run>', 'list the runs older than this one')
+    .action(async ({ limit, before }: { limit: string; before?: string }) => {
+      print(await call('runs', { limit: wholeNumber('--limit', limit), before }), describeRuns);
+    });
+
+  program
+    .command('show <run>')
+    .description('print a run')
+    .option('--wait', 'once it ends or waits for you')
+    .action(async (runId: string, { wait }: { wait?: boolean }) => {
+      if (wait) printOutcome(await waitFor(runId));
+      else print(await call('run', { runId }), (run) => describeRun(run, { withTraffic: true }));
+    });
+
+  program
+    .command('diff <run> [handle]')
+    .description("print a run's change, or one agent's work so far")
+    .action(async (runId: string, handle?: string) => {
+      const diff = await call('diff', { runId, handle });
+      print(diff, describeDiff);
+      if (diff.truncated) progress('The change is over the size limit, so some files are left out.');
+    });
+
+  program
+    .command('report <run>')
+    .description("print a run's closing report as Markdown")
+    .action(async (runId: string) =>
+      print(await call('closingReport', { runId }), ({ markdown }) => markdown),
+    );
+}

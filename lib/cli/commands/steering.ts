@@ -1,0 +1,43 @@
+import type { Command } from 'commander';
+import { call } from '@/lib/cli/client';
+import { print } from '@/lib/cli/output';
+import { describeBriefly } from '@/lib/cli/views/run';
+import type { RunView } from '@/lib/owner/views';
+
+const printRun = async (run: Promise<RunView>) => print(await run, describeBriefly);
+
+export function addSteeringCommands(program: Command): void {
+  program
+    .command('send <run> <handle> <text>')
+    .description('give an agent a directive')
+    .option('--note', 'send a note, which wakes nobody')
+    .action((runId: string, handle: string, text: string, { note }: { note?: boolean }) =>
+      printRun(call('send', { runId, handle, text, kind: note ? 'note' : 'directive' })),
+    );
+
+  program
+    .command('stop <run> [handle]')
+    .description("stop a run, or one agent's turn")
+    .action((runId: string, handle?: string) => printRun(call('stop', { runId, handle })));
+
+  program
+    .command('wrap-up <run>')
+    .description('have every agent finish the piece in hand and commit')
+    .action((runId: string) => printRun(call('wrapUp', { runId })));
+
+  program
+    .command('resume <run>')
+    .description('go on from a hold')
+    .option('--add <usd>', 'raise the cap by this much')
+    .action((runId: string, { add }: { add?: string }) => printRun(call('resume', { runId, addUsd: add })));
+
+  program
+    .command('verdict <run> <pass|fail>')
+    .description("judge a run's result yourself")
+    .action((runId: string, verdict: string) => printRun(call('verdict', { runId, verdict })));
+
+  program
+    .command('offer-merge <run>')
+    .description('raise a merge card for the saved work of a run that ended without merging')
+    .action((runId: string) => printRun(call('offerMerge', { runId })));
+}

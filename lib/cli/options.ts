@@ -1,0 +1,86 @@
+import path from 'node:path';
+import type { Command } from 'commander';
+import { badInput } from '@/lib/core/problem';
+import { CARES, PATTERNS } from '@/lib/core/words';
+
+export interface NeedOptions {
+  repo?: string;
+  care?: string;
+  notes?: string;
+  type?: string;
+  referee?: string;
+  setup?: string;
+  protect?: string[];
+  holdout?: string[];
+  hires?: string;
+  pattern?: string;
+  model?: string;
+  width?: string;
+  budget?: string;
+  seed?: string[];
+}
+
+const SEED_FIELDS = new Map([
+  ['pattern', 'pattern'],
+  ['model', 'model'],
+  ['width', 'width'],
+  ['budget', 'budgetUsd'],
+]);
+
+const repeated = (value: string, earlier: string[] = []) => [...earlier, value];
+
+/** The argument and options that `plan` and `run` share. */
+export const withNeed = (command: Command): Command =>
+  command
+    .argument('<need>', 'what you want done')
+    .option('--repo <dir>', 'the git repository to work on (default: an empty scratch checkout)')
+    .option('--care <care>', `how much it matters: ${CARES.join(', ')} (default: medium)`)
+    .option('--notes <text>', 'constraints')
+    .option('--type <task-type>', 'the kind of task, such as bug-fix')
+    .option('--referee <command>', 'the command that decides success')
+    .option('--setup <command>', 'prepares each checkout, such as "npm ci"')
+    .option('--protect <glob>', "the referee's files, restored before each check; repeatable", repeated)
+    .option('--holdout <glob>', "the referee's files that no agent may see; repeatable", repeated)
+    .option('--hires <ask|auto>', 'whether each hire needs a card (default: ask)')
+    .option('--pattern <pattern>', `pin the pattern: ${PATTERNS.join(', ')}`)
+    .option('--model <model>', 'pin the model')
+    .option('--width <n>', 'pin the number of agents')
+    .option('--budget <usd>', 'pin the spend cap')
+    .option(
+      '--seed <name=value>',
+      'where learning starts, for pattern, model, width or budget; repeatable',
+      repeated,
+    );
+
+function parseSeed(seed: string): [string, string] {
+  const [, name = '', value = ''] = seed.match(/^([^=]*)=(.*)$/s) ?? [];
+  const field = SEED_FIELDS.get(name);
+  if (field) return [field, value];
+  throw badInput(`A seed is NAME=VALUE, where NAME is one of: ${[...SEED_FIELDS.keys()].join(', ')}.`);
+}
+
+export function needInput(need: string, options: NeedOptions) {
+  const { repo, care, notes, referee, setup, protect, holdout, hires, pattern, model, width } = options;
+  // An unset shell variable must not stand for the present folder.
+  if (repo === '') throw badInput('--repo is empty: give the folder of a git repository, or leave it out.');
+  return {
+    need,
+    repo: repo && path.resolve(repo),
+    care,
+    notes,
+    taskType: options.type,
+    referee,
+    setup,
+    protect,
+    holdout,
+    hires,
+    pins: { pattern, model, width, budgetUsd: options.budget },
+    seeds: Object.fromEntries(options.seed?.map(parseSeed) ?? []),
+  };
+}
+
+export function wholeNumber(name: string, text: string, max = Number.MAX_SAFE_INTEGER): number {
+  if (/^\d+$/.test(text) && Number(text) <= max) return Number(text);
+  const range = max === Number.MAX_SAFE_INTEGER ? '0 or more' : `from 0 to ${max}`;
+  throw badInput(`${name} must be a whole number, ${range}.`);
+}

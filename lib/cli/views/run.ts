@@ -1,0 +1,71 @@
+import { formatUsd } from '@/lib/core/money';
+import { oneLine, plural } from '@/lib/core/text';
+import type { RunSummary, RunView, TrafficLine } from '@/lib/owner/views';
+import type { Diff } from '@/lib/workspace/types';
+import { describeCard } from './card';
+import { indent, lines, paragraphs, table } from './layout';
+
+const state = ({ status, outcome }: RunSummary) => (outcome ? `${status} (${outcome})` : status);
+const spend = (run: RunSummary) => `${formatUsd(run.spentUsd)} of ${formatUsd(run.capUsd)}`;
+const need = (run: RunSummary, maxLength: number) =>
+  `${run.demo ? '(scripted) ' : ''}${oneLine(run.need, maxLength)}`;
+
+export const describeLine = ({ from, to, kind, text }: TrafficLine): string =>
+  `${kind.padEnd(9)} ${from} → ${to}: ${oneLine(text, 160)}`;
+
+export const describeDiff = ({ patch }: Diff): string => patch || 'No files have changed.';
+
+export const describeRuns = (runs: RunSummary[]): string =>
+  runs.length === 0
+    ? 'No runs yet. Start one with `headcount run "what you need"`, or try `headcount demo`.'
+    : table(
+        ['RUN', 'STATUS', 'PATTERN', 'SPENT', 'NEED'],
+        runs.map((run) => [run.id, state(run), run.pattern, spend(run), need(run, 50)]),
+      );
+
+function headline(run: RunView): string {
+  const assumed = run.assumedUsd > 0 ? ` (${formatUsd(run.assumedUsd)} assumed)` : '';
+  return lines(
+    `${run.id}: ${need(run, 90)}`,
+    `${state(run)}, ${spend(run)} spent${assumed}`,
+    run.mergedAs && `Merged as ${run.mergedAs.slice(0, 12)}.`,
+  );
+}
+
+function nextStep(run: RunView): string {
+  const [card, ...behind] = run.cards.filter(({ status }) => status === 'open');
+  return paragraphs(
+    card && describeCard(card),
+    lines(
+      behind.length > 0 && `${plural(behind.length, 'more card')}: headcount cards`,
+      run.status === 'running' && `Follow it: headcount show ${run.id} --wait`,
+      run.status === 'held' && `Or choose the amount: headcount resume ${run.id} --add USD`,
+      run.canOfferMerge && `Its work is saved: headcount offer-merge ${run.id}`,
+      run.canGiveVerdict && run.outcome === 'unverified' && `Judge it: headcount verdict ${run.id} pass|fail`,
+    ),
+  );
+}
+
+/** For the commands that steer a run: where it stands, and what it wants next. */
+export const describeBriefly = (run: RunView): string => paragraphs(headline(run), nextStep(run));
+
+export function describeRun(run: RunView, { withTraffic = false } = {}): string {
+  const { referee, agents } = run;
+  const roster = agents.map((agent) => [
+    `@${agent.handle}`,
+    agent.manager ? `@${agent.manager}` : '',
+    agent.role,
+    agent.model,
+    agent.status,
+    formatUsd(agent.spentUsd),
+  ]);
+  return paragraphs(
+    headline(run),
+    agents.length > 0 && table(['AGENT', 'MANAGER', 'ROLE', 'MODEL', 'STATUS', 'SPENT'], roster),
+    withTraffic && run.traffic.map(describeLine).join('\n'),
+    run.report && `Report:\n${indent(run.report)}`,
+    referee?.before &&
+      `Referee \`${referee.command}\`: ${referee.before.result} before, ${referee.after?.result ?? 'not run'} after.`,
+    nextStep(run),
+  );
+}

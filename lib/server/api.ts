@@ -1,0 +1,39 @@
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import { badInput, notFound } from '@/lib/core/problem';
+import type { CommandName, Owner } from '@/lib/owner/api';
+import { inputs } from '@/lib/owner/inputs';
+import { failureOf, readJson, sendJson } from './http';
+import type { RunFeed } from './run-feed';
+
+const isCommand = (name: string): name is CommandName => Object.hasOwn(inputs, name);
+
+/** `POST /api/owner/<command>` */
+export async function answerCommand(
+  owner: Owner,
+  name: string,
+  request: IncomingMessage,
+  response: ServerResponse,
+) {
+  if (!isCommand(name))
+    throw notFound(`There is no such command. Use one of: ${Object.keys(inputs).join(', ')}.`);
+  // Each command checks its own input.
+  const command = owner[name] as (input: unknown) => Promise<unknown>;
+  sendJson(response, await command(await readJson(request)));
+}
+
+/** `POST /api/follow`: one line of JSON for the run as it is, and one after each change. */
+export async function followRun(feed: RunFeed, request: IncomingMessage, response: ServerResponse) {
+  const parsed = inputs.run.safeParse(await readJson(request));
+  if (!parsed.success) throw badInput('Send { runId, afterSeq }.');
+  if (response.closed) return;
+  response.writeHead(200, { 'content-type': 'application/x-ndjson', 'x-accel-buffering': 'no' });
+  const unwatch = feed.watch(parsed.data.runId, {
+    afterSeq: parsed.data.afterSeq,
+    send: (view) => response.write(`${JSON.stringify(view)}\n`),
+    fail(problem) {
+      unwatch();
+      response.end(`${JSON.stringify({ error: failureOf(problem) })}\n`);
+    },
+  });
+  response.once('close', unwatch);
+}

@@ -1,0 +1,49 @@
+import { existsSync } from 'node:fs';
+import { createServer, type Server } from 'node:http';
+import { packagePath } from '@/lib/core/package-path';
+import { refused } from '@/lib/core/problem';
+import type { Access } from './access';
+import type { Engine } from './engine';
+import { attachLive } from './live';
+import type { RunFeed } from './run-feed';
+import { shareRuntime } from './runtime';
+
+export interface Dashboard {
+  /** Listens on no port: it is handed the requests and upgrades that passed the gate. */
+  inner: Server;
+  close(): void;
+}
+
+export async function openDashboard(parts: {
+  engine: Engine;
+  access: Access;
+  feed: RunFeed;
+  url: URL;
+}): Promise<Dashboard> {
+  const { engine, access, feed, url } = parts;
+  if (!existsSync(packagePath('.next', 'BUILD_ID'))) {
+    throw refused(`The dashboard is not built. Run \`npm run build\` in ${packagePath()}.`);
+  }
+  shareRuntime({ owner: engine.owner, access });
+
+  // next-auth takes its origin from the headers that the gate sets, never from the owner's own app.
+  Object.assign(process.env, { NODE_ENV: 'production', NEXT_TELEMETRY_DISABLED: '1', AUTH_TRUST_HOST: '1' });
+  delete process.env.NEXTAUTH_URL;
+
+  const { default: next } = await import('next');
+  const pages = next({
+    dir: packagePath(),
+    hostname: url.hostname,
+    port: Number(url.port || 80),
+    quiet: true,
+    // Left alone, Next would listen for upgrades on the real server, ahead of the gate.
+    httpServer: createServer(),
+  });
+  await pages.prepare();
+  const render = pages.getRequestHandler();
+
+  const inner = createServer((request, response) => void render(request, response));
+  const live = attachLive(inner, engine, feed);
+  access.passwords.on('changed', live.dropConnections);
+  return { inner, close: live.dropConnections };
+}

@@ -1,0 +1,54 @@
+import { createHash } from 'node:crypto';
+import { chmodSync, mkdirSync, statSync } from 'node:fs';
+import path from 'node:path';
+import envPaths from 'env-paths';
+import { badInput, messageOf } from '@/lib/core/problem';
+
+/** What a server reads from its environment once, and so may hold after the caller's has changed. */
+const ENGINE_VARIABLES = ['ANTHROPIC_API_KEY', 'ANTHROPIC_BASE_URL', 'HEADCOUNT_DATABASE_URL'] as const;
+const STICKY_BIT = 0o1000;
+
+export const DEFAULT_PORT = 4680;
+
+const variable = (name: string): string | undefined => process.env[name]?.trim() || undefined;
+
+/** The data folder, made if need be, and readable by this user alone. */
+export function openHome(): string {
+  const home = path.resolve(variable('HEADCOUNT_HOME') ?? envPaths('headcount', { suffix: '' }).data);
+  try {
+    mkdirSync(home, { recursive: true, mode: 0o700 });
+    if (statSync(home).mode & STICKY_BIT) throw new Error('it is shared by all users');
+    chmodSync(home, 0o700);
+  } catch (error) {
+    throw badInput(
+      `Cannot keep data in ${home} (${messageOf(error)}). Set HEADCOUNT_HOME to a folder of your own.`,
+    );
+  }
+  return home;
+}
+
+export const engineOptions = (home: string) => ({
+  home,
+  databaseUrl: variable('HEADCOUNT_DATABASE_URL'),
+  apiKey: variable('ANTHROPIC_API_KEY'),
+  baseUrl: variable('ANTHROPIC_BASE_URL'),
+});
+
+export type Fingerprints = Record<string, string>;
+
+/** Lets two processes compare their settings without showing each other a key. */
+export const fingerprints = (): Fingerprints =>
+  Object.fromEntries(
+    ENGINE_VARIABLES.map((name) => [
+      name,
+      createHash('sha256')
+        .update(variable(name) ?? '')
+        .digest('hex'),
+    ]),
+  );
+
+/** The variables whose values here differ from those of another process. */
+export function variablesThatDiffer(theirs: Fingerprints): string[] {
+  const ours = fingerprints();
+  return ENGINE_VARIABLES.filter((name) => ours[name] !== theirs[name]);
+}

@@ -1,0 +1,84 @@
+import type { Server as HttpServer } from 'node:http';
+import { Server } from 'socket.io';
+import { inputs } from '@/lib/owner/inputs';
+import type { Engine } from './engine';
+import type { ClientEvents, ServerEvents } from './live-protocol';
+import type { RunFeed } from './run-feed';
+
+const TEXT_BATCH_MS = 50;
+const CHANGED_BATCH_MS = 300;
+
+/** Runs `action` once, `ms` after the first of any number of calls. */
+function batched(ms: number, action: () => void): () => void {
+  let isDue = false;
+  return () => {
+    if (isDue) return;
+    isDue = true;
+    setTimeout(() => {
+      isDue = false;
+      action();
+    }, ms);
+  };
+}
+
+const roomOf = (runId: string) => `run:${runId}`;
+
+/** Speaks live-protocol.ts to whoever reaches `server`; the gate has already let them in. */
+export function attachLive(server: HttpServer, engine: Engine, feed: RunFeed) {
+  const io = new Server<ClientEvents, ServerEvents>(server, {
+    serveClient: false,
+    maxHttpBufferSize: 10_000,
+  });
+
+  const unsent = new Map<string, { runId: string; handle: string; text: string }>();
+  function sendText() {
+    for (const { runId, ...part } of unsent.values()) io.to(roomOf(runId)).emit('text', part);
+    unsent.clear();
+  }
+  const sendTextSoon = batched(TEXT_BATCH_MS, sendText);
+  const sendChangedSoon = batched(CHANGED_BATCH_MS, () => io.emit('changed'));
+
+  engine.subscribe((event) => {
+    if (event.type === 'changed') sendChangedSoon();
+    if (event.type === 'card') io.emit('notice', { runId: event.runId, title: event.title });
+    if (event.type === 'text' && io.sockets.adapter.rooms.has(roomOf(event.runId))) {
+      const { runId, handle, text } = event;
+      const key = `${runId} ${handle}`;
+      unsent.set(key, { runId, handle, text: (unsent.get(key)?.text ?? '') + text });
+      sendTextSoon();
+    }
+  });
+
+  io.on('connection', (socket) => {
+    let unwatch = () => {};
+    socket.on('unwatch', () => unwatch());
+    socket.on('disconnect', () => unwatch());
+    socket.on('watch', (request) => {
+      unwatch();
+      const parsed = inputs.run.safeParse(request);
+      if (!parsed.success) return;
+      const { runId, afterSeq } = parsed.data;
+      void socket.join(roomOf(runId));
+      const leaveFeed = feed.watch(runId, {
+        afterSeq,
+        send(view) {
+          // The end of a reply must not arrive after the view in which that reply is stored.
+          sendText();
+          socket.emit('run', view);
+        },
+        fail: () => unwatch(),
+      });
+      unwatch = () => {
+        leaveFeed();
+        void socket.leave(roomOf(runId));
+      };
+    });
+  });
+
+  return {
+    /** Browsers reconnect by themselves, and so meet the gate again. */
+    dropConnections() {
+      for (const socket of io.sockets.sockets.values()) socket.conn.close(true);
+    },
+  };
+}

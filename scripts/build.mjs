@@ -1,0 +1,33 @@
+// Builds the command into dist/ and the dashboard into .next/. With --dist, only the command.
+import { chmodSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { build } from 'esbuild';
+import { BUILD_STAMP, root, run, sourceDigest } from './project.mjs';
+
+const digest = sourceDigest();
+
+const { metafile } = await build({
+  absWorkingDir: root,
+  entryPoints: { headcount: 'lib/cli/main.ts' },
+  outdir: 'dist',
+  chunkNames: 'chunks/[name]-[hash]',
+  banner: { js: '#!/usr/bin/env node' },
+  bundle: true,
+  // Keeps each dynamic import lazy, so that a query never loads the engine.
+  splitting: true,
+  packages: 'external',
+  platform: 'node',
+  format: 'esm',
+  target: 'node20',
+  metafile: true,
+  logLevel: 'warning',
+}).catch(() => process.exit(1));
+chmodSync(path.join(root, 'dist/headcount.js'), 0o755);
+
+if (!process.argv.includes('--dist')) {
+  for (const name of readdirSync(path.join(root, 'dist/chunks'))) {
+    if (!metafile.outputs[`dist/chunks/${name}`]) rmSync(path.join(root, 'dist/chunks', name));
+  }
+  run('npx', ['next', 'build'], { NODE_ENV: 'production', NEXT_TELEMETRY_DISABLED: '1' });
+  writeFileSync(BUILD_STAMP, digest);
+}
