@@ -1,26 +1,21 @@
 import { createReadStream } from 'node:fs';
+import { buffer } from 'node:stream/consumers';
 import type { Command } from 'commander';
 import { call } from '@/lib/cli/client';
 import { wholeNumber } from '@/lib/cli/options';
 import { EXIT, print, printFile, progress } from '@/lib/cli/output';
 import { describeBadRows, describeImport, describePayoff, describeReplay } from '@/lib/cli/views/payoff';
-import { badInput, isProblem, messageOf } from '@/lib/core/problem';
+import { badInput, messageOf } from '@/lib/core/problem';
 import { CARES } from '@/lib/core/words';
-import { checkFileSize } from '@/lib/payoff/limits';
+import { FILE_TOO_LARGE, MAX_FILE_BYTES } from '@/lib/payoff/limits';
 
-/** Counts as it reads, since a pipe has no size to ask for. */
+/** Reads at most one byte past the limit, since a pipe has no size to ask for. */
 async function readCsv(file: string): Promise<Buffer> {
-  const chunks: Buffer[] = [];
-  try {
-    const stream = createReadStream(file);
-    for await (const chunk of stream) {
-      checkFileSize(stream.bytesRead);
-      chunks.push(chunk);
-    }
-  } catch (error) {
-    throw isProblem(error) ? error : badInput(`Cannot read ${file} (${messageOf(error)}). Name a CSV file.`);
-  }
-  return Buffer.concat(chunks);
+  const bytes = await buffer(createReadStream(file, { end: MAX_FILE_BYTES })).catch((error) => {
+    throw badInput(`Cannot read ${file} (${messageOf(error)}). Name a CSV file.`);
+  });
+  if (bytes.length > MAX_FILE_BYTES) throw badInput(FILE_TOO_LARGE);
+  return bytes;
 }
 
 async function importRows(file: string, { preview }: { preview?: boolean }): Promise<void> {
