@@ -4,8 +4,8 @@ export const textOf = (data: FormData, name: string): string => String(data.get(
 export const optionalTextOf = (data: FormData, name: string): string | undefined =>
   textOf(data, name).trim() || undefined;
 
-export const linesOf = (data: FormData, name: string): string[] =>
-  textOf(data, name)
+export const toLines = (text: string): string[] =>
+  text
     .split('\n')
     .map((line) => line.trim())
     .filter(Boolean);

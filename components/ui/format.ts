@@ -21,3 +21,5 @@ export function formatModel(id: string): string {
 
 export const formatShape = ({ pattern, model, width }: Shape): string =>
   `${PATTERN_LABELS[pattern]}${width > 1 ? ` ×${width}` : ''} · ${formatModel(model)}`;
+
+export const shortCommit = (commit: string): string => commit.slice(0, 7);

@@ -11,14 +11,18 @@ export interface Conventions {
 type Reader<T> = (cell: string, conventions: Conventions) => T | Unreadable;
 
 // A spreadsheet may split on a semicolon or a tab whatever we quote, so a formula could start there too.
-const FORMULA_START = /(?<=^|[;\t\r\n])(?=['" ]*[=+\-@＝＋－＠])/g;
-const DEFUSED_START = /(?<=^|[;\t\r\n])'(?=['" ]*[=+\-@＝＋－＠])/g;
+const CELL_START = '(?<=^|[;\t\r\n])';
+const BEFORE_FORMULA = `(?=['" ]*[-=+@＝＋－＠])`;
+const FORMULA_START = new RegExp(CELL_START + BEFORE_FORMULA, 'g');
+const DEFUSED_START = new RegExp(`${CELL_START}'${BEFORE_FORMULA}`, 'g');
 export const defuse = (text: string): string => text.replace(FORMULA_START, "'");
 
 const text: Reader<string> = (cell) =>
   cell === '' ? new Unreadable('is blank. Fill it in') : cell.replace(DEFUSED_START, '');
 
-const lowerCase: Reader<string> = (cell, conventions) => text(cell.toLowerCase(), conventions);
+// Any name but solo counts as a team, so "Solo." must not pass for one.
+const patternName: Reader<string> = (cell, conventions) =>
+  text(cell.normalize('NFKC').toLowerCase().replace(/(\.| decides| pair)$/, ''), conventions);
 
 const UNKNOWN = /^(|[-–—?]|#?n\/?a|nan|null|none|unknown)$/i;
 const optional =
@@ -57,7 +61,7 @@ const rungs: Reader<Shape[]> = (cell) => {
   const shapes: Shape[] = [];
   if (UNKNOWN.test(cell)) return shapes;
   for (const rung of cell.replace(DEFUSED_START, '').split(RUNG_SEPARATOR)) {
-    const [, name = '', model, width] = /^(\S+) (.+) ([1-9]\d*)$/.exec(rung.trim()) ?? [];
+    const [, name = '', model, width] = /^(\S+)\s(.+)\s([1-9]\d*)$/.exec(rung.trim()) ?? [];
     const pattern = oneOf(PATTERNS)(name);
     if (!model || pattern instanceof Unreadable) {
       return new Unreadable('is not a list of shapes. Write it like "solo model-a 1 > vote model-b 3"');
@@ -80,7 +84,7 @@ interface Column<F extends Field> {
 export const COLUMNS: { [F in Field]: Column<F> } = {
   taskType: { name: 'task_type', read: text, required: true },
   taskId: { name: 'task_id', read: text, required: true },
-  pattern: { name: 'pattern', read: lowerCase, required: true },
+  pattern: { name: 'pattern', read: patternName, required: true },
   model: { name: 'model', read: text, required: true },
   width: { name: 'width', read: optional(width), required: true, numeric: true },
   success: { name: 'success', read: outcome, required: true },

@@ -2,7 +2,7 @@ import { isUtf8 } from 'node:buffer';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { CsvError, parse } from 'csv-parse/sync';
 import { badInput } from '@/lib/core/problem';
-import { checkFileSize, MAX_FILE_ROWS } from './limits';
+import { FILE_TOO_LARGE, MAX_FILE_BYTES, MAX_FILE_ROWS } from './limits';
 
 /** A delimited file from its header down. */
 export interface Sheet {
@@ -71,7 +71,7 @@ function splitRecords(text: string, separator: string, firstLine: number): Sheet
 
 /** Finds the table in a file as spreadsheets save it: any usual separator, titles above, empty rows. */
 export function readSheet(bytes: Uint8Array, required: string[]): Sheet {
-  checkFileSize(bytes.length);
+  if (bytes.length > MAX_FILE_BYTES) throw badInput(FILE_TOO_LARGE);
   const text = legacyHookDecode(bytes, 'utf-8');
   if (text.trim() === '') throw badInput(`The file is empty. It needs the columns ${required.join(', ')}.`);
   const { line, separator } = findHeader(text, required);

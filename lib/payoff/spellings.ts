@@ -22,8 +22,8 @@ const WRITTEN_WITH = {
 
 const withoutUnit = (cell: string): string =>
   cell
+    .normalize('NFKC')
     .replace(/US\$|USD|[$%]/i, '')
-    .replace(/\s/g, ' ')
     .trim();
 
 function markShownBy(digits: string): DecimalMark | null {
@@ -61,6 +61,9 @@ const IN_ORDER = {
 };
 const TIME =
   /(?:T|,? )(\d\d?):(\d\d)(?::(\d\d(?:\.\d+)?))?\s?([ap]m)?\s?(?:Z|UTC|GMT)?(?:([+-])(\d\d):?(\d\d)?)?$/i;
+/** A spreadsheet's count of days, as it saves a date whose format was cleared. */
+const SERIAL = /^\d{5}([.,]\d+)?$/;
+const SERIAL_ZERO = Date.UTC(1899, 11, 30);
 const NOT_A_DATE = new Unreadable('is not a date. Write it like 2026-03-31 or 2026-03-31 14:30');
 
 function midnightOf(day: string, pattern: RegExp): number | null {
@@ -99,6 +102,7 @@ export const dateOrderOf = (cells: string[]): DateOrder | null => consensus(cell
 
 /** A time without a zone is UTC. `01/02/2026` needs the file's order of day and month. */
 export function readDate(cell: string, fileOrder: DateOrder | null): Date | Unreadable {
+  if (SERIAL.test(cell)) return new Date(SERIAL_ZERO + Math.round(+cell.replace(',', '.') * 86_400) * 1000);
   const time = millisecondsIntoDay(cell);
   if (time === null) return NOT_A_DATE;
   const day = cell.replace(TIME, '');

@@ -23,7 +23,7 @@ export interface Estimate<S extends RecordedShape = RecordedShape> {
 }
 
 /** What a prior, once its neighbours have moved it, counts for beside a shape's own rows. */
-const PRIOR_ROWS = 6;
+const PRIOR_ROWS = 4;
 const PRIOR_COST_ROWS = 0.5;
 /** However many rows a cell has, it is one voice among its neighbours. */
 const LOUDEST_VOICE = 25;

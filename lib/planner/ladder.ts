@@ -22,7 +22,7 @@ export interface Slant {
 
 /** What the difficulty model's forecast of a later rung counts for, beside tasks that show it directly. */
 const MODEL_TASKS = 15;
-const MODEL_COST_TASKS = 15;
+const MODEL_COST_TASKS = 8;
 
 function tally(tasks: SharedTask[], shape: number) {
   const seen = { weight: 0, successes: 0, costWeight: 0, spent: 0 };
@@ -36,6 +36,19 @@ function tally(tasks: SharedTask[], shape: number) {
     seen.spent += attempt.weight * attempt.costUsd;
   }
   return seen;
+}
+
+const SURPRISE = 2.5;
+
+/**
+ * The difficulty model is steadier than a count of a few tasks, so it stands until the count is further
+ * off than luck explains, as when two models share a blind spot or cover each other's.
+ */
+function corrected(modelChance: number, { successes, weight }: ReturnType<typeof tally>): number {
+  const counted = shrink(successes, weight, modelChance, MODEL_TASKS);
+  const luck = SURPRISE ** 2 * weight * Math.max(modelChance * (1 - modelChance), 0.05);
+  const miss = (successes - weight * modelChance) ** 2;
+  return miss > luck ? counted + (luck / miss) * (modelChance - counted) : modelChance;
 }
 
 const UNMEASURED = -1;
@@ -84,7 +97,7 @@ export class Ladder<S extends RecordedShape> {
     // A first rung's own rows are in its estimate already.
     const seen = tally(this.below ? tasks : [], estimate.measured?.index ?? UNMEASURED);
     const modelCost = estimate.costUsd * dot(mix, this.evidence.costCurve);
-    const chance = shrink(seen.successes, seen.weight, dot(mix, estimate.chanceByDifficulty), MODEL_TASKS);
+    const chance = corrected(dot(mix, estimate.chanceByDifficulty), seen);
     const rung: Rung<S> = {
       estimate,
       chance: logistic(

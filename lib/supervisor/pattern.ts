@@ -13,7 +13,9 @@ export interface Brief {
   ladder: Shape[];
   /** The commit that members start from. */
   base: string;
-  referee: { command: string; digest: string; before: Check } | null;
+  referee: { command: string; digest: string; before: Check; hidden: boolean } | null;
+  /** What a pinned judge is to decide by, for a market that has no command to run. */
+  judge: { criteria: string; digest: string } | null;
 }
 
 /** The sets of tools a member can be given. What a role may not do is not in its set. */
@@ -27,9 +29,22 @@ export type Kit =
   /** No tools: it only reads what it is told and answers. */
   | 'none';
 
+export interface Reported {
+  type: 'reported';
+  handle: string;
+  ending: Ending;
+  report: string;
+  /** Holds its work. */
+  commit: string;
+  /** Its changes since the base, cut when long. Empty unless the pattern `readsPatches`. */
+  patch: string;
+  /** All that it has spent in this run. */
+  spent: Money;
+}
+
 export type PatternEvent =
-  /** A member's turn ended and it has nothing outstanding. `commit` holds its work. */
-  | { type: 'reported'; handle: string; ending: Ending; report: string; commit: string; spent: Money }
+  /** A member's turn ended and it has nothing outstanding. */
+  | Reported
   | { type: 'checked'; handle: string; check: Check };
 
 /** What a pattern hands back to whoever gave it the assignment. */
@@ -41,6 +56,8 @@ export interface Result {
   check?: Check;
   /** Why this work may not be merged, such as a review that it did not pass. */
   veto?: string;
+  /** What the payoff row is about, when that is not the whole assignment: a ladder's last rung. */
+  attempt?: { shape: Shape; cost: Money; failedRungs: Shape[] };
 }
 
 export type Effect =
@@ -50,7 +67,7 @@ export type Effect =
   | { type: 'direct'; handle: string; from: string; text: string; at?: string }
   /** Starts a member again on another model, with a new conversation and a checkout at the base. */
   | { type: 'restart'; handle: string; model: string; text: string }
-  /** Ends a member's turn. The pattern hears no more of it. */
+  /** Ends a member's turn after the call in flight, which is paid for anyway. It reports as stopped. */
   | { type: 'stop'; handle: string; reason: string }
   | { type: 'check'; handle: string; commit: string }
   /** A Traffic line that wakes nobody and enters no conversation. */
@@ -76,8 +93,7 @@ export interface Board {
 export interface Pattern<State = unknown> {
   /** The pattern that runs when the head is given more to do after this one has finished. */
   followUp: PatternName;
-  /** It writes its own payoff rows with `record`, so the assignment gets none of its own. */
-  recordsItself?: boolean;
+  readsPatches?: boolean;
   start(brief: Brief): Step<State>;
   react(state: State, event: PatternEvent, brief: Brief): Step<State>;
   board(state: State, brief: Brief): Board | null;

@@ -1,0 +1,71 @@
+import { Download } from 'lucide-react';
+import type { Metadata } from 'next';
+import Link from 'next/link';
+import { orNotFound } from '@/app/owner-action';
+import { Backtest } from '@/components/payoff/backtest';
+import { CalibrationSection } from '@/components/payoff/calibration-section';
+import { ComparisonSection } from '@/components/payoff/comparison-section';
+import { FrontierSection } from '@/components/payoff/frontier-section';
+import { Headlines } from '@/components/payoff/headlines';
+import { ImportDialog } from '@/components/payoff/import-dialog';
+import { SavingSection } from '@/components/payoff/saving-section';
+import { TaskTypePicker } from '@/components/payoff/task-type-picker';
+import { RefreshOnChange } from '@/components/shell/refresh-on-change';
+import { buttonStyle } from '@/components/ui/button-style';
+import { EmptyState, Page } from '@/components/ui/page';
+import { requireOwner } from '@/lib/server/session';
+
+export const metadata: Metadata = { title: 'Payoff' };
+
+interface PayoffPageProps {
+  searchParams: Promise<{ type?: string | string[] }>;
+}
+
+export default async function PayoffPage({ searchParams }: PayoffPageProps) {
+  const owner = await requireOwner();
+  const [taskType] = [(await searchParams).type].flat();
+  const { taskTypes, selected } = await owner.payoff({ taskType }).catch(orNotFound);
+  return (
+    <Page
+      title="Payoff"
+      description="What each shape has solved, at what cost. The planner learns from these same rows."
+      actions={
+        <>
+          <ImportDialog />
+          {selected && (
+            <a href="/payoff/export" download className={buttonStyle()}>
+              <Download /> Export CSV
+            </a>
+          )}
+        </>
+      }
+    >
+      <RefreshOnChange />
+      {selected ? (
+        <>
+          <TaskTypePicker taskTypes={taskTypes} taskType={selected.taskType} rows={selected.rows} tasks={selected.tasks} />
+          <div key={selected.taskType} className="flex flex-col gap-9">
+            <Headlines report={selected} />
+            <ComparisonSection report={selected} />
+            <FrontierSection report={selected} />
+            <SavingSection saving={selected.saving} />
+            <CalibrationSection bands={selected.calibration} />
+            <Backtest taskType={selected.taskType} />
+          </div>
+        </>
+      ) : (
+        <EmptyState
+          title="No results yet"
+          actions={
+            <Link href="/" className={buttonStyle({ variant: 'primary' })}>
+              Start a run
+            </Link>
+          }
+        >
+          A run adds a row here once its referee, or your verdict, says whether it worked. The scripted demo
+          adds none. If you already have results, import them as CSV.
+        </EmptyState>
+      )}
+    </Page>
+  );
+}

@@ -1,0 +1,50 @@
+import { CareForm } from '@/components/settings/care-form';
+import { Catalog } from '@/components/settings/catalog';
+import { KeyForm } from '@/components/settings/key-form';
+import { SandboxWarning } from '@/components/settings/sandbox-warning';
+import { Facts } from '@/components/ui/facts';
+import { Page, Panel, Section } from '@/components/ui/page';
+import { requireOwner } from '@/lib/server/session';
+
+export const metadata = { title: 'Settings' };
+
+const KEY_STATES = {
+  environment: 'Using the key in ANTHROPIC_API_KEY.',
+  settings: 'Using the key saved here.',
+  none: 'No key yet, so only the demo can run.',
+};
+
+export default async function SettingsPage() {
+  const owner = await requireOwner();
+  const { keySource, catalog, careValues, sandbox, database } = await owner.settings({});
+  return (
+    <Page title="Settings">
+      <Section title="API key" description="It is never shown, logged or given to an agent.">
+        <Panel className="flex flex-col gap-2 p-4">
+          <p role="status">{KEY_STATES[keySource ?? 'none']}</p>
+          <KeyForm keySource={keySource} />
+        </Panel>
+      </Section>
+      <Catalog catalog={catalog} />
+      <Section
+        title="Care"
+        description="What one success is worth to you. The planner pays more for a better chance only while it is worth it."
+      >
+        <Panel className="p-4">
+          <CareForm careValues={careValues} />
+        </Panel>
+      </Section>
+      <Section title="This machine">
+        <SandboxWarning sandbox={sandbox} />
+        <Panel className="p-4">
+          <Facts
+            facts={{
+              Sandbox: sandbox.works ? 'Working: agents are confined' : 'Not working',
+              Database: database === 'embedded' ? 'Embedded' : 'Postgres server',
+            }}
+          />
+        </Panel>
+      </Section>
+    </Page>
+  );
+}

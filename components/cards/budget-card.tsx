@@ -1,0 +1,22 @@
+import { Labelled } from '@/components/ui/facts';
+import { Markdown } from '@/components/ui/markdown';
+import { CardFrame, type CardProps } from './card-frame';
+
+export function BudgetCard({ detail: { holds, buys, raisesCap }, ...frame }: CardProps<'budget'>) {
+  return (
+    <CardFrame {...frame} approveLabel="Add and resume" amountLabel="Add">
+      {holds.map(({ handle, handover }) => (
+        <Labelled key={handle} label={`What @${handle} has done, and what is left`}>
+          <Markdown text={handover} />
+        </Labelled>
+      ))}
+      <Labelled label="What more would buy">
+        <p>{buys}</p>
+      </Labelled>
+      <p className="text-muted">
+        {raisesCap ? 'This raises the run’s cap.' : 'This comes out of the cap you already approved.'} Files
+        and conversations are saved either way.
+      </p>
+    </CardFrame>
+  );
+}

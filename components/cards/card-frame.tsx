@@ -1,0 +1,116 @@
+import { type MouseEvent, type ReactNode, useState } from 'react';
+import { approve, deny } from '@/app/actions';
+import { Button } from '@/components/ui/button';
+import { ErrorMessage } from '@/components/ui/callout';
+import { Input } from '@/components/ui/field';
+import { Form, FormError, SubmitButton } from '@/components/ui/form';
+import { optionalTextOf } from '@/components/ui/form-data';
+import type { CardView, RunView } from '@/lib/owner/views';
+import type { CardDetail, CardKind } from '@/lib/supervisor/card-detail';
+
+export interface Decidable {
+  card: CardView;
+  onDecided: (run: RunView) => void;
+}
+
+export type CardProps<Kind extends CardKind> = Decidable & { detail: Extract<CardDetail, { kind: Kind }> };
+
+interface CardFrameProps extends Decidable {
+  approveLabel: string;
+  denyLabel?: string;
+  amountLabel?: string;
+  /** Sent with the approval. Until it has some text there is nothing to approve. */
+  answer?: string;
+  children?: ReactNode;
+}
+
+// The next card appears under the pointer, so the second half of a double click must not approve it.
+function ignoreRepeatClick(event: MouseEvent) {
+  if (event.detail > 1) event.preventDefault();
+}
+
+function Approval(props: CardFrameProps & { onDeny: () => void }) {
+  const { card, onDecided, approveLabel, denyLabel = 'Deny', amountLabel = 'Up to', answer, onDeny } = props;
+  const [amount, setAmount] = useState<string>();
+  return (
+    <Form
+      action={() => approve({ cardId: card.id, amountUsd: amount, answer })}
+      onDone={onDecided}
+      className="contents"
+    >
+      <FormError />
+      <div className="flex flex-wrap items-center justify-end gap-2">
+        {card.amountUsd !== null && (
+          <div className="mr-auto flex items-center gap-1.5">
+            <span className="text-muted">{amountLabel} $</span>
+            <Input
+              aria-label="Amount in dollars"
+              inputMode="decimal"
+              className="w-20"
+              value={amount ?? asDecimal.format(card.amountUsd)}
+              onChange={(event) => setAmount(event.target.value)}
+            />
+          </div>
+        )}
+        <Button onClick={onDeny}>{denyLabel}</Button>
+        <SubmitButton disabled={answer?.trim() === ''} onClick={ignoreRepeatClick}>
+          {approveLabel}
+        </SubmitButton>
+      </div>
+    </Form>
+  );
+}
+
+const asDecimal = new Intl.NumberFormat('en-US', {
+  minimumFractionDigits: 2,
+  maximumFractionDigits: 4,
+  useGrouping: false,
+});
+
+function Denial({ card, onDecided, denyLabel = 'Deny', onBack }: CardFrameProps & { onBack: () => void }) {
+  return (
+    <Form
+      action={(data) => deny({ cardId: card.id, reason: optionalTextOf(data, 'reason') })}
+      onDone={onDecided}
+      className="contents"
+    >
+      <FormError />
+      <div className="flex flex-wrap justify-end gap-2">
+        <Input
+          name="reason"
+          aria-label="Reason"
+          placeholder="Reason (optional)"
+          autoFocus
+          className="grow basis-48"
+        />
+        <Button onClick={onBack}>Back</Button>
+        <SubmitButton variant="danger">{denyLabel}</SubmitButton>
+      </div>
+    </Form>
+  );
+}
+
+/** What every card has: its sentence, its recommendation, and buttons that stay in view. */
+export function CardFrame(props: CardFrameProps) {
+  const { card, children } = props;
+  const [denying, setDenying] = useState(false);
+  return (
+    <>
+      <div className="flex min-h-0 flex-col gap-3 overflow-y-auto px-4 pt-1.5 pb-4 *:shrink-0">
+        <div>
+          <h2 className="wrap-anywhere font-medium text-[0.9375rem] leading-snug">{card.title}</h2>
+          {card.recommendation && <p className="mt-1 text-muted">Recommendation: {card.recommendation}</p>}
+        </div>
+        <ErrorMessage>{card.problem}</ErrorMessage>
+        {children}
+      </div>
+      <footer className="sticky bottom-0 flex flex-col gap-2 rounded-b-lg border-t bg-surface px-4 py-2.5">
+        {denying ? (
+          <Denial {...props} onBack={() => setDenying(false)} />
+        ) : (
+          <Approval {...props} onDeny={() => setDenying(true)} />
+        )}
+      </footer>
+    </>
+  );
+}

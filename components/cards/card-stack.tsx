@@ -1,0 +1,73 @@
+'use client';
+
+import { type ReactNode, useState } from 'react';
+import type { ModelChoice } from '@/components/plan/steering-fields';
+import { ScriptedBadge } from '@/components/ui/badge';
+import type { CardView } from '@/lib/owner/views';
+import { BudgetCard } from './budget-card';
+import type { Decidable } from './card-frame';
+import { HireCard } from './hire-card';
+import { MergeCard } from './merge-card';
+import { CommandCard, HostCard } from './permission-cards';
+import { PlanCard } from './plan-card';
+import { QuestionCard } from './question-card';
+import { LoopCard, RetryCard } from './trouble-cards';
+
+function CardOfKind({ models, ...frame }: Decidable & { models: ModelChoice[] }) {
+  const { detail } = frame.card;
+  switch (detail.kind) {
+    case 'plan':
+      return <PlanCard {...frame} detail={detail} models={models} />;
+    case 'hire':
+      return <HireCard {...frame} detail={detail} />;
+    case 'budget':
+      return <BudgetCard {...frame} detail={detail} />;
+    case 'question':
+      return <QuestionCard {...frame} detail={detail} />;
+    case 'command':
+      return <CommandCard {...frame} detail={detail} />;
+    case 'host':
+      return <HostCard {...frame} detail={detail} />;
+    case 'loop':
+      return <LoopCard {...frame} detail={detail} />;
+    case 'retry':
+      return <RetryCard {...frame} detail={detail} />;
+    case 'merge':
+      return <MergeCard {...frame} detail={detail} />;
+  }
+}
+
+interface CardStackProps extends Pick<Decidable, 'onDecided'> {
+  /** Open cards, most urgent first. */
+  cards: CardView[];
+  models: ModelChoice[];
+  renderSource?: (card: CardView) => ReactNode;
+}
+
+/** One card at a time, with the rest counted behind it. */
+export function CardStack({ cards, models, onDecided, renderSource }: CardStackProps) {
+  // A more urgent card must not slip under the pointer, or replace one that is being answered.
+  const [inHandId, setInHandId] = useState<string>();
+  const card = cards.find(({ id }) => id === inHandId) ?? cards[0];
+  if (!card) return null;
+
+  return (
+    <article
+      aria-label={`${card.kind} card`}
+      onPointerMove={() => setInHandId(card.id)}
+      onFocus={() => setInHandId(card.id)}
+      onPointerLeave={(event) => event.currentTarget.matches(':focus-within') || setInHandId(undefined)}
+      className="flex min-h-0 min-w-0 flex-col rounded-lg border border-accent/50 bg-surface shadow-accent/10 shadow-sm"
+    >
+      <header className="flex items-center gap-2 px-4 pt-3 text-muted text-xs">
+        <span className="whitespace-nowrap font-medium text-accent">
+          Needs you · <span className="capitalize">{card.kind}</span>
+        </span>
+        {card.demo && <ScriptedBadge />}
+        <span className="min-w-0 flex-1 truncate">{renderSource?.(card)}</span>
+        {cards.length > 1 && <span className="whitespace-nowrap">{cards.length - 1} more behind it</span>}
+      </header>
+      <CardOfKind key={card.id} card={card} models={models} onDecided={onDecided} />
+    </article>
+  );
+}

@@ -1,0 +1,30 @@
+import { Callout } from '@/components/ui/callout';
+import { Code } from '@/components/ui/code';
+import { Disclosure } from '@/components/ui/disclosure';
+import { shortCommit } from '@/components/ui/format';
+import { Markdown } from '@/components/ui/markdown';
+import { RefereeResults } from '@/components/work/referee-results';
+import { WorkDiff } from '@/components/work/work-diff';
+import { CardFrame, type CardProps } from './card-frame';
+
+export function MergeCard({
+  detail: { commit, branch, before, after, report },
+  ...frame
+}: CardProps<'merge'>) {
+  return (
+    <CardFrame {...frame} approveLabel="Merge">
+      {before || after ? (
+        <RefereeResults before={before} after={after} />
+      ) : (
+        <Callout tone="warn">No referee checked this work, so it is unverified.</Callout>
+      )}
+      <WorkDiff runId={frame.card.runId} revision={commit} />
+      <Disclosure summary="The team’s own account">
+        <Markdown text={report} />
+      </Disclosure>
+      <p className="text-muted">
+        Approving merges exactly <Code>{shortCommit(commit)}</Code> into <Code>{branch}</Code>.
+      </p>
+    </CardFrame>
+  );
+}

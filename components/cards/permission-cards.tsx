@@ -1,0 +1,24 @@
+import { Code, CodeBlock } from '@/components/ui/code';
+import { CardFrame, type CardProps } from './card-frame';
+
+export function CommandCard({ detail: { command }, ...frame }: CardProps<'command'>) {
+  return (
+    <CardFrame {...frame} approveLabel="Run once">
+      <CodeBlock>{command}</CodeBlock>
+      <p className="text-muted">
+        No sandbox works on this machine, so the command can do anything that you can.
+      </p>
+    </CardFrame>
+  );
+}
+
+export function HostCard({ detail: { host, url }, ...frame }: CardProps<'host'>) {
+  return (
+    <CardFrame {...frame} approveLabel="Allow host">
+      <CodeBlock>{url}</CodeBlock>
+      <p className="text-muted">
+        Once allowed, this team can read any page on <Code>{host}</Code> without asking again.
+      </p>
+    </CardFrame>
+  );
+}

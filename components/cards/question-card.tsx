@@ -1,0 +1,43 @@
+import { useState } from 'react';
+import { Textarea } from '@/components/ui/field';
+import { Markdown } from '@/components/ui/markdown';
+import { CardFrame, type CardProps } from './card-frame';
+
+export function QuestionCard({ detail: { question, options }, ...frame }: CardProps<'question'>) {
+  const { card } = frame;
+  const [chosen, setChosen] = useState(options.find((option) => option === card.recommendation) ?? '');
+  const [written, setWritten] = useState('');
+  const answer = written.trim() || chosen;
+
+  return (
+    <CardFrame {...frame} approveLabel="Send answer" denyLabel="Decline" answer={answer}>
+      {!card.title.includes(question) && <Markdown text={question} />}
+      <div role="radiogroup" aria-label="Options" className="flex flex-col gap-1.5 empty:hidden">
+        {[...new Set(options)].map((option) => (
+          <label
+            key={option}
+            className="flex cursor-pointer items-center gap-2 rounded-md border px-2.5 py-1.5 hover:bg-subtle has-checked:border-accent has-checked:bg-accent/5"
+          >
+            <input
+              type="radio"
+              name={card.id}
+              checked={option === answer}
+              onChange={() => {
+                setChosen(option);
+                setWritten('');
+              }}
+            />
+            <span className="min-w-0">{option}</span>
+          </label>
+        ))}
+      </div>
+      <Textarea
+        aria-label="Your own answer"
+        placeholder="Answer in your own words"
+        rows={1}
+        value={written}
+        onChange={(event) => setWritten(event.target.value)}
+      />
+    </CardFrame>
+  );
+}

@@ -1,0 +1,60 @@
+import { CircleCheck, CircleDashed } from 'lucide-react';
+import Link from 'next/link';
+import type { ReactNode } from 'react';
+import { buttonStyle } from '@/components/ui/button-style';
+import { Panel, Section } from '@/components/ui/page';
+import { DemoButton } from './demo-button';
+
+interface StepProps {
+  title: string;
+  done: boolean;
+  action: ReactNode;
+  children: ReactNode;
+}
+
+function Step({ title, done, action, children }: StepProps) {
+  return (
+    <li className="flex flex-wrap items-center gap-3 px-4 py-3">
+      {done ? <CircleCheck className="size-4 text-good" /> : <CircleDashed className="size-4 text-muted" />}
+      <div className="flex-1 basis-56">
+        <h3 className="font-medium">{title}</h3>
+        <p className="text-muted">{children}</p>
+      </div>
+      {done ? (
+        <span className="text-muted max-sm:sr-only">Done</span>
+      ) : (
+        <div className="max-sm:ml-7">{action}</div>
+      )}
+    </li>
+  );
+}
+
+const go = (href: string, label: string) => (
+  <Link href={href} className={buttonStyle()}>
+    {label}
+  </Link>
+);
+
+export function FirstSteps(has: { apiKey: boolean; project: boolean; run: boolean }) {
+  return (
+    <Section title="Get started">
+      <Panel>
+        <ol className="divide-y">
+          <Step title="Watch a team at work" done={false} action={<DemoButton />}>
+            A scripted team fixes a small repository through the real engine. It needs no key and costs
+            nothing.
+          </Step>
+          <Step title="Add your API key" done={has.apiKey} action={go('/settings', 'Add a key')}>
+            Real runs need one. It is never shown again, logged or given to an agent.
+          </Step>
+          <Step title="Add a project" done={has.project} action={go('/projects', 'Add a project')}>
+            A git repository, and the command that checks it. A question needs neither.
+          </Step>
+          <Step title="Say what you need" done={has.run} action={go('/runs/new', 'Start a run')}>
+            You see the plan and its cap before any agent starts.
+          </Step>
+        </ol>
+      </Panel>
+    </Section>
+  );
+}

@@ -1,0 +1,162 @@
+'use client';
+
+import Link from 'next/link';
+import { useRouter } from 'next/navigation';
+import { useState } from 'react';
+import { submit } from '@/app/actions';
+import { DIAL_LABELS, type ModelChoice, SteeringFields } from '@/components/plan/steering-fields';
+import { HIRES, HIRES_MEANING } from '@/components/teams/hires';
+import { Disclosure } from '@/components/ui/disclosure';
+import { Field, Input, Select, Textarea } from '@/components/ui/field';
+import { Form, FormError, SubmitButton } from '@/components/ui/form';
+import { Panel } from '@/components/ui/page';
+import { Segmented } from '@/components/ui/segmented';
+import { useHydrated } from '@/components/ui/use-hydrated';
+import { formatUsd } from '@/lib/core/money';
+import { CARES } from '@/lib/core/words';
+import type { ProjectView, SettingsView } from '@/lib/owner/views';
+import { type Draft, emptyDraft, projectDefaults, toInput, withRecipe } from './draft';
+import { LikelyPlan } from './likely-plan';
+import { RecipePicker } from './recipe-picker';
+
+interface NewRunFormProps extends Pick<SettingsView, 'careValues'> {
+  projects: ProjectView[];
+  firstProject: ProjectView | undefined;
+  models: ModelChoice[];
+}
+
+export function NewRunForm({ projects, firstProject, models, careValues }: NewRunFormProps) {
+  const router = useRouter();
+  const [draft, setDraft] = useState(() => emptyDraft(firstProject));
+  const change = (changes: Partial<Draft>) => setDraft((before) => ({ ...before, ...changes }));
+  const bind = (name: 'need' | 'notes' | 'referee' | 'taskType' | 'protect' | 'holdout') => ({
+    value: draft[name],
+    onChange: (event: { target: { value: string } }) => change({ [name]: event.target.value }),
+  });
+  const input = toInput(draft);
+
+  return (
+    <Form
+      action={() => submit(input)}
+      onDone={(run) => router.push(`/runs/${run.id}`)}
+      className="flex flex-col gap-6"
+    >
+      <RecipePicker chosen={draft.recipe} onChange={(recipe) => setDraft(withRecipe(draft, recipe))} />
+      <div className="grid items-start gap-6 lg:grid-cols-[minmax(0,1fr)_20rem]">
+        <fieldset disabled={!useHydrated()} className="flex min-w-0 flex-col gap-5">
+          <Field label="Need">
+            <Textarea placeholder="What do you want done?" className="min-h-28" {...bind('need')} />
+          </Field>
+          <Field label="Notes">
+            <Textarea
+              placeholder="Constraints, and what to leave alone"
+              className="min-h-14"
+              {...bind('notes')}
+            />
+          </Field>
+          <div className="grid gap-5 sm:grid-cols-2">
+            <Field
+              label="Project"
+              hint={
+                <>
+                  Agents work in copies of it.{' '}
+                  <Link href="/projects" className="link">
+                    Add a project
+                  </Link>
+                </>
+              }
+            >
+              <Select
+                value={draft.projectId}
+                onChange={(event) =>
+                  change(projectDefaults(projects.find(({ id }) => id === event.target.value)))
+                }
+              >
+                <option value="">None: an empty checkout</option>
+                {projects.map(({ id, name }) => (
+                  <option key={id} value={id}>
+                    {name}
+                  </option>
+                ))}
+              </Select>
+            </Field>
+            <Field label="Referee" hint="The command that decides success, such as npm test.">
+              <Input
+                placeholder="None: you give the verdict"
+                className="font-mono placeholder:font-sans"
+                {...bind('referee')}
+              />
+            </Field>
+            <Field label="Care" hint={`A success is worth ${formatUsd(careValues[draft.care])} to you.`}>
+              <Segmented
+                label="Care"
+                options={CARES}
+                value={draft.care}
+                onChange={(care) => change({ care })}
+              />
+            </Field>
+            <Field label="Hires" hint={HIRES_MEANING[draft.hires]}>
+              <Segmented
+                label="Hires"
+                options={HIRES}
+                value={draft.hires}
+                onChange={(hires) => change({ hires })}
+              />
+            </Field>
+          </div>
+          <Disclosure summary="Steer the planner" className="border-t pt-4">
+            <div className="flex flex-col gap-3">
+              <p className="text-muted">
+                A pin is never overridden. A seed is where learning starts, and fades as results arrive.
+              </p>
+              <SteeringFields
+                value={draft.steering}
+                onChange={(steering) => change({ steering })}
+                models={models}
+                renderAside={(dial) => (
+                  <Segmented
+                    label={`Seed or pin: ${DIAL_LABELS[dial]}`}
+                    options={['seed', 'pin']}
+                    value={draft.seeded[dial] ? 'seed' : 'pin'}
+                    onChange={(mode) => change({ seeded: { ...draft.seeded, [dial]: mode === 'seed' } })}
+                  />
+                )}
+              />
+              <Field label="Task type" hint="Results are compared within a type.">
+                <Input placeholder="Worked out from the need" {...bind('taskType')} />
+              </Field>
+            </div>
+          </Disclosure>
+          <Disclosure summary="The referee’s files" className="border-t pt-4">
+            <div className="grid gap-3 sm:grid-cols-2">
+              <Field
+                label="Protect"
+                hint="Globs, one a line, restored before each check. The usual test files always are."
+              >
+                <Textarea className="min-h-14 font-mono" {...bind('protect')} />
+              </Field>
+              <Field label="Holdout" hint="Globs, one a line, that the referee sees and no agent does.">
+                <Textarea className="min-h-14 font-mono" {...bind('holdout')} />
+              </Field>
+            </div>
+          </Disclosure>
+        </fieldset>
+        <Panel
+          role="complementary"
+          aria-label="Likely plan"
+          className="flex flex-col gap-3 p-4 lg:sticky lg:top-16 lg:mt-6.5"
+        >
+          <h2 className="font-semibold">Likely plan</h2>
+          {draft.need.trim() ? (
+            <LikelyPlan input={input} />
+          ) : (
+            <p className="text-muted">Type a need to see its likely shape and cost. Looking is free.</p>
+          )}
+          <FormError />
+          <SubmitButton>Plan this run</SubmitButton>
+          <p className="text-center text-muted text-xs">No agent starts until you approve the plan.</p>
+        </Panel>
+      </div>
+    </Form>
+  );
+}

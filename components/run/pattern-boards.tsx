@@ -1,0 +1,74 @@
+import { Circle, CircleCheck, CircleDashed, CircleX } from 'lucide-react';
+import { FoldedText } from '@/components/ui/folded-text';
+import { PATTERN_LABELS } from '@/components/ui/format';
+import { Pane } from '@/components/ui/pane';
+import type { RunView } from '@/lib/owner/views';
+import type { Board } from '@/lib/supervisor/pattern';
+
+const MARKS = {
+  pending: { Icon: CircleDashed, colour: 'text-accent' },
+  done: { Icon: Circle, colour: 'text-muted' },
+  chosen: { Icon: CircleCheck, colour: 'text-good' },
+  out: { Icon: CircleX, colour: 'text-muted' },
+};
+
+function Tally({ tally }: Required<Pick<Board, 'tally'>>) {
+  const total = tally.reduce((sum, { votes }) => sum + votes, 0);
+  return (
+    <ul aria-label="Tally" className="flex flex-col gap-1 border-b px-4 py-2">
+      {tally.map(({ option, votes }) => (
+        <li key={option} className="flex items-center gap-3">
+          <span className="w-2/5 truncate" title={option}>
+            {option}
+          </span>{' '}
+          <span className="h-1.5 flex-1 rounded-full bg-line">
+            <span
+              className="block h-full rounded-full bg-accent"
+              style={{ width: `${(100 * votes) / (total || 1)}%` }}
+            />
+          </span>
+          <span className="w-5 text-right font-medium">{votes}</span>
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+function Entry({ handle, label, text, mark }: Board['entries'][number]) {
+  const { Icon, colour } = MARKS[mark];
+  return (
+    <li className="flex gap-2 px-4 py-1">
+      <Icon
+        role="img"
+        aria-hidden={false}
+        aria-label={mark}
+        className={`mt-[3px] size-3.5 shrink-0 ${colour}`}
+      />
+      <p className="min-w-0">
+        <span className="font-medium">@{handle}</span> <span className="mx-1 text-muted">{label}</span>{' '}
+        <FoldedText text={text} length={120} />
+      </p>
+    </li>
+  );
+}
+
+/** Each pattern's protocol as it stands: ballots, bids, advice, whose turn. */
+export function PatternBoards({ boards }: Pick<RunView, 'boards'>) {
+  return boards.map(({ head, pattern, phase, entries, tally }, index) => (
+    <Pane
+      // biome-ignore lint/suspicious/noArrayIndexKey: one head can have several boards, and they only append
+      key={index}
+      title={`${PATTERN_LABELS[pattern]} board`}
+      note={`@${head} · ${phase}`}
+      className="last:border-b-0"
+    >
+      {tally && tally.length > 0 && <Tally tally={tally} />}
+      <ul className="py-1.5">
+        {entries.map((entry, position) => (
+          // biome-ignore lint/suspicious/noArrayIndexKey: a member can have several entries, in a fixed order
+          <Entry key={position} {...entry} />
+        ))}
+      </ul>
+    </Pane>
+  ));
+}

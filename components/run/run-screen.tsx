@@ -1,0 +1,90 @@
+'use client';
+
+import dynamic from 'next/dynamic';
+import { useRouter } from 'next/navigation';
+import { useCallback, useState } from 'react';
+import { CardStack } from '@/components/cards/card-stack';
+import type { ModelChoice } from '@/components/plan/steering-fields';
+import { TrafficFeed } from '@/components/traffic/traffic-feed';
+import { Callout } from '@/components/ui/callout';
+import { hasEnded, LEAD } from '@/lib/core/words';
+import type { RunView } from '@/lib/owner/views';
+import { Inspector, isAgentTab } from './inspector';
+import { NextSteps } from './next-steps';
+import { PatternBoards } from './pattern-boards';
+import { Decisions, RunNeed } from './run-brief';
+import { RunHeader } from './run-header';
+import { useLiveRun } from './use-live-run';
+
+const OrgChart = dynamic(() => import('@/components/org-chart/org-chart'), { ssr: false });
+
+export function RunScreen({ initial, models }: { initial: RunView; models: ModelChoice[] }) {
+  const router = useRouter();
+  const [run, accept] = useLiveRun(initial);
+  const [handle, setHandle] = useState(LEAD);
+  const [tab, setTab] = useState<string>();
+
+  const select = useCallback((next: string) => {
+    setHandle(next);
+    setTab((before) => (isAgentTab(before) ? before : 'Transcript'));
+  }, []);
+  const onChanged = (view: RunView) => (view.id === run.id ? accept(view) : router.push(`/runs/${view.id}`));
+
+  const agent = run.agents.find((member) => member.handle === handle) ?? run.agents[0];
+  const openCards = run.cards.filter(({ status }) => status === 'open');
+  const header = <RunHeader run={run} onChanged={onChanged} />;
+  const cardStack = <CardStack cards={openCards} models={models} onDecided={onChanged} />;
+
+  // Until the plan is approved there is no work to watch.
+  if (!agent || openCards[0]?.kind === 'plan') {
+    return (
+      <>
+        {header}
+        <div className="mx-auto flex max-w-3xl flex-col gap-5 px-4 py-6">
+          {cardStack}
+          {openCards.length === 0 && (
+            <Callout role="status">
+              {run.report ?? (hasEnded(run.status) ? 'No agent was started.' : 'Getting the team ready…')}
+            </Callout>
+          )}
+          <RunNeed run={run} />
+          <Decisions cards={run.cards} />
+        </div>
+      </>
+    );
+  }
+
+  return (
+    <div className="flex flex-col lg:h-[calc(100dvh-3rem)] lg:min-h-[38rem]">
+      {header}
+      <div className="grid min-h-0 flex-1 grid-cols-1 lg:grid-cols-[minmax(0,6fr)_minmax(0,5fr)] lg:grid-rows-[fit-content(62%)_minmax(0,1fr)]">
+        <div className="flex min-h-0 flex-col gap-2 border-b p-3 empty:hidden lg:col-start-2 lg:max-h-[calc(66dvh-5rem)]">
+          {cardStack}
+          <NextSteps run={run} onChanged={onChanged} />
+        </div>
+        <div className="flex min-h-0 flex-col lg:col-start-1 lg:row-span-2 lg:row-start-1 lg:border-r">
+          <div className="h-80 lg:h-auto lg:min-h-0 lg:flex-[5]">
+            <OrgChart agents={run.agents} selected={agent.handle} onSelect={select} />
+          </div>
+          <div className="shrink-0 overflow-y-auto border-b empty:hidden lg:max-h-[32%]">
+            <PatternBoards boards={run.boards} />
+          </div>
+          <TrafficFeed
+            lines={run.traffic}
+            onSelect={select}
+            className="max-lg:h-80 lg:flex-[4] lg:border-b-0"
+          />
+        </div>
+        <div className="min-h-0 max-lg:h-[36rem] lg:col-start-2 lg:row-start-2">
+          <Inspector
+            run={run}
+            onChanged={onChanged}
+            agent={agent}
+            tab={tab ?? (hasEnded(run.status) ? 'Result' : 'Transcript')}
+            onTabChange={setTab}
+          />
+        </div>
+      </div>
+    </div>
+  );
+}

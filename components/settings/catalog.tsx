@@ -1,0 +1,67 @@
+'use client';
+
+import { removeModel } from '@/app/actions';
+import { Section } from '@/components/ui/page';
+import { RemoveDialog } from '@/components/ui/remove-dialog';
+import { Table, Td, Th } from '@/components/ui/table';
+import { formatUsd } from '@/lib/core/money';
+import type { SettingsView } from '@/lib/owner/views';
+import { ModelDialog, PRICE_COLUMNS } from './model-dialog';
+
+export function Catalog({ catalog }: Pick<SettingsView, 'catalog'>) {
+  return (
+    <Section
+      title="Catalog"
+      description="Dollars per million tokens. A model without a price does not run."
+      actions={<ModelDialog />}
+    >
+      <Table aria-label="Catalog">
+        <thead>
+          <tr>
+            <Th>Model</Th>
+            {PRICE_COLUMNS.map(([name, label]) => (
+              <Th key={name} numeric>
+                {label}
+              </Th>
+            ))}
+            <Th numeric>Checked</Th>
+            <Th>
+              <span className="sr-only">Actions</span>
+            </Th>
+          </tr>
+        </thead>
+        <tbody>
+          {catalog.map((model) => (
+            <tr key={model.id}>
+              <Td className="whitespace-nowrap">
+                <p className="font-medium">{model.label}</p>
+                <p className="font-mono text-muted text-xs">{model.id}</p>
+                {model.baseUrl && (
+                  <p className="text-muted text-xs">
+                    {model.baseUrl} · {model.hasOwnKey ? 'own key' : 'no key'}
+                  </p>
+                )}
+              </Td>
+              {PRICE_COLUMNS.map(([name]) => (
+                <Td key={name} numeric>
+                  {formatUsd(model.prices[name])}
+                </Td>
+              ))}
+              <Td numeric className="text-muted">
+                {model.checkedOn}
+              </Td>
+              <Td numeric className="w-0">
+                <ModelDialog model={model} />
+                <RemoveDialog
+                  name={model.label}
+                  consequence="The planner stops choosing it, and no agent can run on it until it is added again."
+                  action={() => removeModel({ id: model.id })}
+                />
+              </Td>
+            </tr>
+          ))}
+        </tbody>
+      </Table>
+    </Section>
+  );
+}

@@ -1,0 +1,87 @@
+import { memo, useMemo, useState } from 'react';
+import { Feed } from '@/components/ui/feed';
+import { FoldedText } from '@/components/ui/folded-text';
+import { Pane } from '@/components/ui/pane';
+import { matches, SearchInput } from '@/components/ui/search-input';
+import { Time } from '@/components/ui/time';
+import { plural } from '@/lib/core/text';
+import { HEADCOUNT, OWNER, type TrafficKind } from '@/lib/core/words';
+import type { TrafficLine } from '@/lib/owner/views';
+
+const KIND_COLOURS: Record<TrafficKind, string> = {
+  started: 'text-muted',
+  directive: 'text-accent',
+  note: 'text-muted',
+  finished: 'text-good',
+  stopped: 'text-warn',
+  failed: 'text-bad',
+};
+
+interface Selecting {
+  onSelect: (handle: string) => void;
+}
+
+function Party({ name, onSelect }: Selecting & { name: string }) {
+  if (name === OWNER || name === HEADCOUNT) return name === OWNER ? 'you' : 'Headcount';
+  return (
+    <button type="button" onClick={() => onSelect(name)} className="font-medium text-ink hover:underline">
+      @{name}
+    </button>
+  );
+}
+
+const Line = memo(function Line({ line, onSelect }: Selecting & { line: TrafficLine }) {
+  return (
+    <li value={line.seq} className="flex items-baseline gap-3 px-4 py-1 hover:bg-subtle/60">
+      <span className="w-14 shrink-0 text-muted text-xs max-sm:hidden">
+        <Time at={line.at} format="clock" />
+      </span>
+      <span className={`w-13 shrink-0 font-medium text-xs ${KIND_COLOURS[line.kind]}`}>{line.kind}</span>{' '}
+      <p className="min-w-0">
+        <span className="mr-1 text-muted">
+          <Party name={line.from} onSelect={onSelect} /> → <Party name={line.to} onSelect={onSelect} />
+        </span>{' '}
+        <FoldedText text={line.text} length={140} />
+      </p>
+    </li>
+  );
+});
+
+export function TrafficFeed({
+  lines,
+  onSelect,
+  className,
+}: Selecting & { lines: TrafficLine[]; className?: string }) {
+  const [query, setQuery] = useState('');
+  const shown = useMemo(
+    () => (query ? lines.filter(({ from, to, kind, text }) => matches(query, from, to, kind, text)) : lines),
+    [lines, query],
+  );
+  return (
+    <Pane
+      title="Traffic"
+      note={`${query && `${shown.length} of `}${plural(lines.length, 'line')}`}
+      tools={
+        <SearchInput
+          label="Filter Traffic"
+          value={query}
+          onChange={(event) => setQuery(event.target.value)}
+        />
+      }
+      className={className}
+    >
+      <Feed
+        label="Traffic lines"
+        items={shown}
+        pageSize={200}
+        renderItem={(line) => <Line key={line.seq} line={line} onSelect={onSelect} />}
+      >
+        {shown.length === 0 && (
+          <p className="m-auto px-4 text-muted">
+            {query ? 'No line matches.' : 'Every start, directive and report will appear here.'}
+          </p>
+        )}
+      </Feed>
+    </Pane>
+  );
+}

@@ -1,0 +1,49 @@
+import { CodeBlock } from '@/components/ui/code';
+import { Disclosure } from '@/components/ui/disclosure';
+import { Labelled } from '@/components/ui/facts';
+import { oneLine } from '@/lib/core/text';
+import type { TranscriptPart } from '@/lib/owner/views';
+
+export type ToolResult = Extract<TranscriptPart, { type: 'tool-result' }>;
+
+interface ToolCallProps {
+  call: Extract<TranscriptPart, { type: 'tool-call' }>;
+  result: ToolResult | undefined;
+}
+
+const asText = (value: unknown): string =>
+  typeof value === 'string' ? value : JSON.stringify(value, null, 2);
+
+/** The fields that say most about a call, best first. Stored JSON does not keep its own order. */
+const HEADLINE_FIELDS = ['command', 'url', 'handle', 'to', 'question', 'pattern', 'path'];
+
+export function ToolCall({ call, result }: ToolCallProps) {
+  const fields = new Map(Object.entries(call.input ?? {}).map(([name, value]) => [name, asText(value)]));
+  const headline = HEADLINE_FIELDS.map((name) => fields.get(name)).find(Boolean) ?? '';
+  return (
+    <Disclosure
+      className="text-xs"
+      summary={
+        <>
+          <span className="font-medium text-ink">{call.name}</span>{' '}
+          <span className="ml-1 min-w-0 truncate font-mono">{oneLine(headline, 200)}</span>{' '}
+          {result?.isError && <span className="ml-auto pl-2 text-bad">error</span>}
+          {!result && <span className="ml-auto whitespace-nowrap pl-2 text-accent">no result yet</span>}
+        </>
+      }
+    >
+      <div className="mb-1 ml-1.5 flex flex-col gap-2 border-l pl-3">
+        {[...fields].map(([name, value]) => (
+          <Labelled key={name} label={name}>
+            <CodeBlock>{value}</CodeBlock>
+          </Labelled>
+        ))}
+        {result && (
+          <Labelled label="result">
+            <CodeBlock>{result.text || 'It printed nothing.'}</CodeBlock>
+          </Labelled>
+        )}
+      </div>
+    </Disclosure>
+  );
+}

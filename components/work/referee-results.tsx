@@ -1,0 +1,61 @@
+import { Badge, type Tone } from '@/components/ui/badge';
+import { Callout } from '@/components/ui/callout';
+import { Code, CodeBlock } from '@/components/ui/code';
+import { Disclosure } from '@/components/ui/disclosure';
+import { shortCommit } from '@/components/ui/format';
+import type { Check } from '@/lib/workspace/types';
+
+const RESULTS: Record<Check['result'], { tone: Tone; label: string }> = {
+  pass: { tone: 'good', label: 'passed' },
+  fail: { tone: 'bad', label: 'failed' },
+  broken: { tone: 'warn', label: 'could not run' },
+};
+
+function CheckResult({ when, check }: { when: string; check: Check | null }) {
+  if (!check) return <p className="pl-[1.125rem] text-muted">{when}: not run yet</p>;
+  const { tone, label } = RESULTS[check.result];
+  return (
+    <Disclosure
+      className="min-w-0 open:basis-full"
+      summary={
+        <>
+          <span className="text-ink">{when}</span> <Badge tone={tone}>{label}</Badge>{' '}
+          <span className="ml-1 text-xs">
+            {shortCommit(check.commit)} · {check.seconds.toFixed(1)} s
+          </span>
+        </>
+      }
+    >
+      <CodeBlock>{check.output || 'It printed nothing.'}</CodeBlock>
+    </Disclosure>
+  );
+}
+
+export function RefereeResults({ before, after }: { before: Check | null; after: Check | null }) {
+  return (
+    <div className="flex flex-col gap-2">
+      <div className="flex flex-wrap gap-x-6 gap-y-1.5">
+        <CheckResult when="Referee before" check={before} />
+        <CheckResult when="Referee after" check={after} />
+      </div>
+      {before?.result === 'pass' && after?.result === 'pass' && (
+        <Callout>
+          The referee passed before the work too, so it shows only that nothing it checks broke.
+        </Callout>
+      )}
+      {after && after.restored.length > 0 && (
+        <Callout tone="warn">
+          The work changed the referee’s own files. They were restored for the check, so these changes are
+          unchecked:
+          <ul className="mt-1 flex flex-wrap gap-1">
+            {after.restored.map((path) => (
+              <li key={path}>
+                <Code>{path}</Code>
+              </li>
+            ))}
+          </ul>
+        </Callout>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,43 @@
+import type { LookupAddress } from 'node:dns';
+import { lookup } from 'node:dns/promises';
+import type { LookupFunction } from 'node:net';
+import { networkInterfaces } from 'node:os';
+import ipaddr from 'ipaddr.js';
+import { refused } from '@/lib/core/problem';
+
+export type AddressPolicy = (address: string) => boolean;
+
+/** Cloud metadata services that sit in ranges otherwise allowed. */
+const METADATA = ['168.63.129.16', 'fd00:ec2::254', 'fd20:ce::254'];
+
+const canonical = (address: string) => ipaddr.process(address).toString();
+
+function rangeOf(address: string): string {
+  if (!ipaddr.isValid(address)) return 'invalid';
+  const own = Object.values(networkInterfaces()).flatMap((entries = []) => entries.map((e) => e.address));
+  if ([...own, ...METADATA].map(canonical).includes(canonical(address))) return 'local';
+  const parsed = ipaddr.process(address);
+  const isUnassigned = parsed.kind() === 'ipv6' && !parsed.match(ipaddr.parseCIDR('2000::/3'));
+  return parsed.range() === 'unicast' && isUnassigned ? 'reserved' : parsed.range();
+}
+
+export const isPublicAddress: AddressPolicy = (address) => rangeOf(address) === 'unicast';
+
+/** Set-up may also reach the local network, where a company keeps its package registry. */
+export const isAnotherMachine: AddressPolicy = (address) =>
+  ['unicast', 'private', 'uniqueLocal'].includes(rangeOf(address));
+
+/** Connect to these and never to the name, which could resolve differently a second time. */
+export async function resolveAllowed(hostname: string, isReachable: AddressPolicy) {
+  const addresses = await lookup(hostname.replace(/^\[|\]$/g, ''), { all: true });
+  if (!addresses.every(({ address }) => isReachable(address))) {
+    throw refused(`${hostname} is a local, private or reserved address. Use a public one.`);
+  }
+  return addresses;
+}
+
+/** Makes a socket use addresses that were already checked. */
+export const pinnedTo = (addresses: LookupAddress[]) => ({
+  autoSelectFamily: true,
+  lookup: ((_hostname, _options, callback) => callback(null, addresses)) satisfies LookupFunction,
+});

@@ -1,0 +1,32 @@
+import { refused } from '@/lib/core/problem';
+import { listNames } from './merge';
+import { matchGlobs } from './referee-files';
+import { removal, type Store } from './store';
+import type { TeamFiles } from './types';
+
+export async function withhold(store: Store, base: string, globs: string[]): Promise<string> {
+  await store.require(base);
+  const isWithheld = matchGlobs(globs);
+  const hidden = (await store.list(base)).filter((entry) => isWithheld(entry.path));
+  return store.commit(await store.editTree(base, hidden.map(removal)), [], 'Start');
+}
+
+export async function transplant(
+  store: Store,
+  move: Parameters<TeamFiles['transplant']>[0],
+): Promise<string> {
+  const { from, work, onto, message } = move;
+  await store.require(from, work, onto);
+  // Two children of `from` make it the merge base, whatever their real histories are.
+  const childOf = (commit: string) => store.commit(`${commit}^{tree}`, [from], 'Transplant');
+  const { tree, conflicts } = await store.mergeTrees(await childOf(onto), await childOf(work));
+  if (conflicts.length === 0) return store.commit(tree, [onto], message);
+
+  // Work that made a file where one was withheld does not replace it.
+  const seen = new Set((await store.list(from)).map((entry) => entry.path));
+  const withheld = (await store.list(onto)).filter(({ path }) => conflicts.includes(path) && !seen.has(path));
+  if (withheld.length < conflicts.length) {
+    throw refused(`The work conflicts in ${listNames(conflicts)}. Have it redone on the newer commit.`);
+  }
+  return store.commit(await store.editTree(tree, withheld), [onto], message);
+}

@@ -1,0 +1,112 @@
+import { existsSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
+import path from 'node:path';
+import { isProblem, refused } from '@/lib/core/problem';
+import { ownerGit, ownerSettings, splitAtNul, startGit } from './git';
+import { inTurn } from './queue';
+import { branchTip } from './repository';
+import type { Store } from './store';
+import type { MergeResult } from './types';
+
+interface Target {
+  path: string;
+  branch: string;
+}
+
+const NAMES_SHOWN = 20;
+
+export const listNames = (names: string[]): string =>
+  names.slice(0, NAMES_SHOWN).join(', ') +
+  (names.length > NAMES_SHOWN ? ` and ${names.length - NAMES_SHOWN} more` : '');
+
+export async function merge(
+  store: Store,
+  target: Target,
+  commit: string,
+  message: string,
+): Promise<MergeResult> {
+  await store.require(commit);
+  try {
+    return { merged: true, commit: await inTurn(target.path, () => advance(store, target, commit, message)) };
+  } catch (error) {
+    if (!isProblem(error)) throw error;
+    return { merged: false, explanation: `Nothing was merged. ${error.message}` };
+  }
+}
+
+async function ask(dir: string, args: string[]): Promise<string> {
+  const { stdout, stderr, failed } = await ownerGit(dir, args);
+  if (failed) throw refused(`Mend what git reports in ${dir}, then try again: ${stderr}`);
+  return stdout;
+}
+
+/** The merge is made in the store, so all that the owner's repository ever does is fast-forward. */
+async function advance(store: Store, { path: repository, branch }: Target, commit: string, message: string) {
+  const ref = `refs/heads/${branch}`;
+  const tip = await store.fetch(repository, await branchTip({ path: repository, branch }));
+  const result = await store.merge(tip, commit, message);
+  if (result === tip) return tip;
+  if (typeof result !== 'string') {
+    throw refused(
+      `The work conflicts with newer commits on ${branch}, in ${listNames(result.conflicts)}. ` +
+        'Have it redone on the present branch, or undo those commits and try again.',
+    );
+  }
+
+  const workTree = await workTreeOf(repository, ref);
+  if (workTree) {
+    const changed = splitAtNul(await store.git(['diff-tree', '-r', '-z', '--name-only', tip, result]));
+    await requireClearWay(workTree, changed);
+  }
+  const copied = await startGit(repository, ['index-pack', '--stdin'], {
+    input: store.pack(result, tip),
+    env: ownerSettings(),
+  });
+  if (copied.failed) throw refused(`Git could not write in ${repository}: ${copied.stderr}`);
+  if (workTree) {
+    const careful = ['--ff-only', '--no-overwrite-ignore', '--no-autostash', '--no-verify-signatures'];
+    await ask(workTree, ['-c', `branch.${branch}.mergeOptions=`, 'merge', ...careful, '--quiet', result]);
+  } else {
+    await ask(repository, ['update-ref', '-m', 'merge by Headcount', ref, result, tip]);
+  }
+  return result;
+}
+
+/** Where the branch is checked out, if anywhere. Refuses while git is in the middle of something on it. */
+async function workTreeOf(repository: string, ref: string): Promise<string | null> {
+  const records = await ask(repository, ['worktree', 'list', '--porcelain', '-z']);
+  for (const [first = '', ...fields] of records.split('\0\0').map(splitAtNul)) {
+    const dir = first.replace('worktree ', '');
+    if (!existsSync(dir) || fields.includes('bare')) continue;
+    const gitDir = await ask(dir, ['rev-parse', '--absolute-git-dir']);
+    const state = (name: string) => readFile(path.join(gitDir, name), 'utf8').catch(() => null);
+    const rebasing = await Promise.all(['rebase-merge/head-name', 'rebase-apply/head-name'].map(state));
+    const isHere = fields.includes(`branch ${ref}`);
+    const unfinished = await Promise.all(['MERGE_HEAD', 'CHERRY_PICK_HEAD', 'REVERT_HEAD'].map(state));
+    if (rebasing.includes(`${ref}\n`) || (isHere && unfinished.some(Boolean))) {
+      throw refused(
+        `A merge, rebase or cherry-pick is under way in ${dir}. Finish or abort it and try again.`,
+      );
+    }
+    if (isHere) return dir;
+  }
+  return null;
+}
+
+const foldersOf = (file: string): string[] =>
+  Array.from(file.matchAll(/\//g), ({ index }) => file.slice(0, index));
+
+async function requireClearWay(workTree: string, changed: string[]): Promise<void> {
+  const status = ['status', '--porcelain', '-z', '--no-renames', '--untracked-files=all', '--ignored'];
+  const files = new Set(changed);
+  const folders = new Set(changed.flatMap(foldersOf));
+  const inTheWay = splitAtNul(await ask(workTree, status))
+    .map((record) => record.slice(3).replace(/\/$/, ''))
+    .filter((file) => files.has(file) || folders.has(file) || foldersOf(file).some((dir) => files.has(dir)));
+  if (inTheWay.length > 0) {
+    throw refused(
+      `The merge would overwrite your uncommitted ${listNames(inTheWay)}. ` +
+        'Commit, stash or move what you want to keep, and try again.',
+    );
+  }
+}

@@ -1,0 +1,88 @@
+import { once, setMaxListeners } from 'node:events';
+import http, { type IncomingMessage, type ServerResponse } from 'node:http';
+import https from 'node:https';
+import net from 'node:net';
+import { addAbortSignal, type Duplex, pipeline } from 'node:stream';
+import { urlToHttpOptions } from 'node:url';
+import { getProxyForUrl } from 'proxy-from-env';
+import { isProblem, messageOf } from '@/lib/core/problem';
+import { type AddressPolicy, pinnedTo, resolveAllowed } from './addresses';
+
+const ignore = () => {};
+
+/** An HTTP proxy on a Unix socket: set-up's only way out of its sandbox. Returns what stops it. */
+export async function startProxy(socketPath: string, isReachable: AddressPolicy): Promise<() => void> {
+  const stopping = new AbortController();
+  const { signal } = stopping;
+  setMaxListeners(0, signal);
+
+  /** Checks the destination even when the host's own proxy will make the connection. */
+  async function route(url: URL) {
+    const upstream = getProxyForUrl(url.href);
+    if (!upstream) return { addresses: await resolveAllowed(url.hostname, isReachable) };
+    await resolveAllowed(url.hostname, isReachable).catch((error) => {
+      // Behind a proxy, outside names often resolve only there.
+      if (isProblem(error) || /(^|\.)localhost\.?$/.test(url.hostname)) throw error;
+    });
+    return { upstream: new URL(upstream) };
+  }
+
+  async function forward(request: IncomingMessage, response: ServerResponse) {
+    const url = new URL(request.url ?? '');
+    const { upstream, addresses } = await route(url);
+    const options = { method: request.method, headers: { ...request.headers, host: url.host }, signal };
+    const outgoing = upstream
+      ? askUpstream(upstream, { ...options, path: url.href })
+      : http.request(url, { ...options, ...pinnedTo(addresses), agent: false });
+    request.pipe(outgoing.on('error', ignore));
+    const [answer] = await once(outgoing, 'response');
+    pipeline(answer, response.writeHead(answer.statusCode, answer.headers), ignore);
+  }
+
+  async function tunnel(request: IncomingMessage): Promise<Duplex> {
+    const url = new URL(`https://${request.url}`);
+    const port = Number(url.port || 443);
+    const { upstream, addresses } = await route(url);
+    if (!upstream) {
+      const socket = net.connect({ host: 'checked', port, signal, ...pinnedTo(addresses) });
+      await once(socket, 'connect');
+      return socket;
+    }
+    const path = `${url.hostname}:${port}`;
+    const asking = askUpstream(upstream, { method: 'CONNECT', path, headers: { host: path }, signal });
+    const [answer, socket, early] = await once(asking.end(), 'connect');
+    socket.unshift(early);
+    if (answer.statusCode === 200) return socket;
+    socket.destroy();
+    throw new Error(`The upstream proxy answered ${answer.statusCode}.`);
+  }
+
+  const statusOf = (error: unknown) => (isProblem(error) ? 403 : 502);
+  const server = http.createServer((request, response) => {
+    forward(request, response).catch((error) => response.writeHead(statusOf(error)).end(messageOf(error)));
+  });
+  server.on('connection', (client) => addAbortSignal(signal, client.on('error', ignore)));
+  server.on('connect', (request, client, early) => {
+    tunnel(request).then(
+      (remote) => {
+        client.write('HTTP/1.1 200 Connection Established\r\n\r\n');
+        remote.write(early);
+        pipeline(client, remote, ignore);
+        pipeline(remote, client, ignore);
+      },
+      (error) => client.end(`HTTP/1.1 ${statusOf(error)} Not Connected\r\n\r\n${messageOf(error)}`),
+    );
+  });
+  await once(server.listen({ path: socketPath, signal }), 'listening');
+  return () => stopping.abort();
+}
+
+/** The upstream's credentials are added here, so that they never enter the sandbox. */
+function askUpstream(upstream: URL, options: http.RequestOptions & { headers: http.OutgoingHttpHeaders }) {
+  const { auth, protocol, hostname, port } = urlToHttpOptions(upstream);
+  const credentials = auth ? { 'proxy-authorization': `Basic ${Buffer.from(auth).toString('base64')}` } : {};
+  const headers = { ...options.headers, ...credentials };
+  const servername = hostname && !net.isIP(hostname) ? hostname : '';
+  const request = { ...options, hostname, port, headers, servername, agent: false };
+  return (protocol === 'https:' ? https : http).request(request);
+}

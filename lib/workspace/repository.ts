@@ -1,0 +1,54 @@
+import { realpath, stat } from 'node:fs/promises';
+import { badInput } from '@/lib/core/problem';
+import { ownerGit } from './git';
+import type { Repository } from './types';
+
+/** Reads where the owner's repository stands, and writes nothing. A sub-folder resolves to the top. */
+export async function inspectRepository(dir: string): Promise<Repository> {
+  const path = await topFolder(dir);
+  const [commit, branch] = await Promise.all([
+    ownerGit(path, ['rev-parse', '--verify', 'HEAD^{commit}']),
+    ownerGit(path, ['symbolic-ref', 'HEAD']),
+  ]);
+  if (commit.failed) {
+    throw badInput(`${path} has no commits. Make the first with \`git add -A && git commit\`.`);
+  }
+  if (branch.failed) {
+    throw badInput(
+      `${path} has a detached HEAD, so there is no branch to merge into. Choose one with \`git switch <branch>\`.`,
+    );
+  }
+  return { path, branch: branch.stdout.replace('refs/heads/', ''), commit: commit.stdout };
+}
+
+export async function branchTip({ path, branch }: Pick<Repository, 'path' | 'branch'>): Promise<string> {
+  const { stdout, failed } = await ownerGit(path, ['show-ref', '--verify', '--hash', `refs/heads/${branch}`]);
+  if (failed) throw badInput(`There is no longer a branch ${branch} in ${path}. Restore it and try again.`);
+  return stdout;
+}
+
+async function topFolder(dir: string): Promise<string> {
+  const entry = await stat(dir).catch(() => null);
+  if (!entry?.isDirectory()) {
+    throw badInput(
+      `${dir} ${entry ? 'is not a folder' : 'does not exist'}. Give the path of a git repository's folder.`,
+    );
+  }
+  const { stdout, stderr, failed, code } = await ownerGit(dir, [
+    'rev-parse',
+    '--is-bare-repository',
+    '--show-object-format',
+    '--show-toplevel',
+  ]);
+  if (code === 'ENOENT') throw badInput('Git is not installed. Install git 2.38 or newer.');
+  if (stderr.includes('not a git repository')) {
+    throw badInput(`${dir} is not a git repository. Choose one, or run \`git init\` there and commit.`);
+  }
+  const [bare, hash, ...top] = stdout.split('\n');
+  if (bare === 'true') {
+    throw badInput(`${dir} is a bare repository. Make a working copy with \`git clone\` and choose that.`);
+  }
+  if (failed) throw badInput(`Git cannot open ${dir}: ${stderr}`);
+  if (hash !== 'sha1') throw badInput(`${dir} uses ${hash} object names. Choose a SHA-1 repository.`);
+  return realpath(top.join('\n'));
+}

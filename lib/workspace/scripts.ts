@@ -1,0 +1,98 @@
+/**
+ * Headcount's own git work in an agent's checkout. Each script runs in the sandbox, as one process
+ * for Node to start, and takes every value as an argument. None reads a git setting the agent wrote.
+ */
+
+/** Takes the repository back from the agent. Fails when there is none left to take. */
+const RECLAIM = `
+set -eu -o pipefail
+export GIT_DIR="$PWD/.git" GIT_WORK_TREE="$PWD"
+[[ -d .git && ! -L .git ]]
+for file in .git/{commondir,index.lock,HEAD.lock,rebase-merge,rebase-apply,sequencer,CHERRY_PICK_HEAD,REVERT_HEAD}; do
+  if [[ -e $file || -L $file ]]; then rm -rf "$file"; fi
+done
+if [[ -L .git/config || ! -f .git/config ]]; then rm -rf .git/config; fi
+printf '[core]\\nrepositoryformatversion = 0\\n' > .git/config
+`;
+
+/**
+ * Stages every file and sets $tree. \`git add\` would not do: it runs git inside nested repositories,
+ * under their settings, and records a pointer in place of their files.
+ */
+const STAGE = `
+while :; do
+  files=() nested=()
+  while IFS= read -r -d '' file; do
+    if [[ $file == */ ]]; then nested+=("$file"); else files+=("$file"); fi
+  done < <(git ls-files -z --modified --others --exclude-standard --exclude-from="$EXCLUDES" || printf '//\\0')
+  if (( \${#files[@]} )); then
+    printf '%s\\0' "\${files[@]}" | git update-index --add --remove --replace -z --stdin
+  fi
+  (( \${#nested[@]} )) || break
+  [[ \${nested[*]} != "\${opened-}" ]]
+  opened=\${nested[*]}
+  # Git walks into a folder once the index has an entry in it. The next round drops the entry.
+  printf '100644 e69de29bb2d1d6434b8b29ae775ad8c2e48c5391\\t%s.headcount\\0' "\${nested[@]}" |
+    git update-index -z --index-info
+done
+tree=$(git write-tree)
+`;
+
+/** Takes the last saved commit and a message. If there is news, prints the head and then a pack. */
+export const SAVE = `${RECLAIM}${STAGE}
+saved=$1
+state=($(git rev-parse HEAD 'HEAD^{tree}'))
+head=\${state[0]}
+parents=()
+# Amended or abandoned history stays reachable, so each save continues the one before.
+if [[ $head != "$saved" ]] && ! git merge-base --is-ancestor "$saved" "$head"; then parents+=(-p "$saved"); fi
+if [[ -f .git/MERGE_HEAD ]]; then
+  for parent in $(<.git/MERGE_HEAD); do parents+=(-p "$parent"); done
+fi
+if [[ $tree != "\${state[1]}" || \${#parents[@]} != 0 ]]; then
+  head=$(git commit-tree "$tree" -p "$head" \${parents[@]+"\${parents[@]}"} -m "$2")
+  git update-ref HEAD "$head"
+  if [[ -f .git/MERGE_HEAD ]]; then rm -f .git/MERGE_*; fi
+fi
+[[ $head != "$saved" ]] || exit 0
+echo "$head"
+printf '%s\\n' "$head" "^$saved" | git pack-objects --revs --stdout -q --window=0 --threads=1
+`;
+
+/** Takes a commit, and on stdin the pack that holds it. Conflicts are left marked in the files. */
+export const MERGE = `${RECLAIM}
+git index-pack --stdin >/dev/null
+git merge --quiet --no-edit "$1" >&2 || [[ -f .git/MERGE_HEAD ]]
+`;
+
+/** Takes the last saved commit, the store's objects, a scratch folder, then arguments for the diff. */
+export const DIFF = `
+set -eu -o pipefail
+export GIT_DIR=$3 GIT_WORK_TREE="$PWD"
+git init --quiet --template= --object-format=sha1
+printf '%s\\n' "$2" "$PWD/.git/objects" > "$GIT_DIR/objects/info/alternates"
+# The agent's index knows which files are unchanged, which saves reading them all.
+if ! { [[ -f .git/index ]] && cp -p .git/index "$GIT_DIR" && git ls-files >/dev/null; }; then
+  rm -f "$GIT_DIR/index"
+  git read-tree "$1"
+fi
+${STAGE}
+git diff-tree -r "\${@:4}" "$tree"
+`;
+
+/** Prints what is neither tracked nor ignored, whole folders as one name. */
+export const LIST_NEW = `${RECLAIM}
+git ls-files -z --others --exclude-standard --directory --no-empty-directory
+`;
+
+/** Lets the agent's own git ignore what Headcount's does. */
+export const SHARE_EXCLUDES = `${RECLAIM}
+mkdir -p .git/info
+cat "$EXCLUDES" > .git/info/exclude
+`;
+
+/** Takes arguments for git grep. Pointing GIT_DIR at nothing keeps the agent's settings out. */
+export const SEARCH = `
+GIT_DIR=/dev/null LC_ALL=C.UTF-8 exec git -c core.excludesFile="$EXCLUDES" \\
+  grep --no-index --exclude-standard -I --line-number --perl-regexp "$@"
+`;

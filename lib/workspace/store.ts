@@ -1,0 +1,161 @@
+import { existsSync } from 'node:fs';
+import { mkdir, mkdtemp, rename, rm } from 'node:fs/promises';
+import path from 'node:path';
+import type { Readable } from 'node:stream';
+import { badInput, notFound, refused } from '@/lib/core/problem';
+import { storable } from '@/lib/core/text';
+import { DIFF_FORMAT, readDiff } from './diff';
+import { writeAtomically } from './disk';
+import { type GitOptions, git, ownerSettings, splitAtNul, startGit, streamGit } from './git';
+import type { Diff } from './types';
+
+export interface TreeEntry {
+  path: string;
+  mode: string;
+  object: string;
+  /** The path as git quotes it, which survives names that are not UTF-8. */
+  quotedPath: string;
+}
+
+const NO_OBJECT = '0'.repeat(40);
+const FETCH = ['fetch', '--quiet', '--no-tags', '--no-write-fetch-head', '--update-shallow'];
+const EPOCH = { GIT_AUTHOR_DATE: '2000-01-01T00:00:00Z', GIT_COMMITTER_DATE: '2000-01-01T00:00:00Z' };
+// Formats are spelled out, because newer versions of git change their defaults.
+const INIT = ['init', '--quiet', '--template=', '--initial-branch=work', '--object-format=sha1'];
+const LOOSE_REFS = { GIT_DEFAULT_REF_FORMAT: 'files' };
+
+export const removal = (entry: TreeEntry): TreeEntry => ({ ...entry, mode: '0', object: NO_OBJECT });
+
+/** Commit names reach git as arguments, so nothing else may pass for one. */
+export function commitName(commit: string): string {
+  if (!/^[0-9a-f]{7,40}$/.test(commit)) throw badInput(`"${commit}" is not a commit. Give its hash.`);
+  return commit;
+}
+
+/** A team's bare repository. Only Headcount writes it, and nothing is ever pruned from it. */
+export class Store {
+  constructor(readonly dir: string) {}
+
+  git(args: string[], options: GitOptions = {}): Promise<string> {
+    return git(this.dir, args, { ...options, env: { GIT_DIR: this.dir, ...options.env } });
+  }
+
+  async create(): Promise<void> {
+    if (existsSync(this.dir)) return;
+    const version = await git('/', ['version']);
+    if (version.localeCompare('git version 2.38', 'en', { numeric: true }) < 0) {
+      throw refused(`Headcount needs git 2.38 or newer and found ${version}. Upgrade git.`);
+    }
+    await mkdir(path.dirname(this.dir), { recursive: true, mode: 0o700 });
+    const draft = await mkdtemp(`${this.dir}-`);
+    await git(draft, [...INIT, '--bare'], { env: LOOSE_REFS });
+    await git(draft, ['config', 'core.fsync', 'committed']);
+    await rename(draft, this.dir).catch(async (error) => {
+      await rm(draft, { recursive: true });
+      if (!existsSync(this.dir)) throw error;
+    });
+  }
+
+  async fetch(repository: string, commit: string): Promise<string> {
+    const args = [...FETCH, '--no-recurse-submodules', '--', repository, commitName(commit)];
+    const { failed, stderr } = await startGit(this.dir, args, { env: ownerSettings() });
+    if (failed) throw refused(`Git could not copy ${repository}. Mend it and try again:\n${stderr}`);
+    return this.keep(commit);
+  }
+
+  /** Makes `dir` a repository at `commit` that holds only what the commit reaches. Writes no files. */
+  async copyTo(dir: string, commit: string): Promise<void> {
+    await this.require(commit);
+    await git(dir, INIT, { env: LOOSE_REFS });
+    await git(dir, [...FETCH, '--keep', this.dir, commit]);
+    await git(dir, ['update-ref', 'HEAD', commit]);
+  }
+
+  /** Takes in a pack from a sandbox, refusing malformed objects and missing links. */
+  async receive(pack: Readable): Promise<string | null> {
+    const { failed, stderr } = await startGit(this.dir, ['unpack-objects', '-q', '--strict'], {
+      input: pack,
+    });
+    return failed ? stderr : null;
+  }
+
+  /** Everything that `commit` reaches and `known` does not. */
+  pack(commit: string, known: string): Readable {
+    return streamGit(this.dir, ['pack-objects', '--revs', '--stdout', '-q'], `${commit}\n^${known}\n`);
+  }
+
+  /** Written by hand, to spare `save` a process. */
+  async keep(commit: string): Promise<string> {
+    await writeAtomically(path.join(this.dir, 'refs', 'tags', commit.slice(0, 20)), `${commit}\n`);
+    return commit;
+  }
+
+  async require(...commits: string[]): Promise<void> {
+    for (const commit of commits) {
+      const { failed } = await startGit(this.dir, ['cat-file', '-e', `${commitName(commit)}^{commit}`]);
+      if (failed) throw notFound(`This team has no commit ${commit}. Use one that was saved or imported.`);
+    }
+  }
+
+  async commit(tree: string, parents: string[], message: string): Promise<string> {
+    const args = ['commit-tree', tree, ...parents.flatMap((parent) => ['-p', parent])];
+    // A fixed date makes a first commit the same each time it is asked for.
+    const env = parents.length === 0 ? EPOCH : {};
+    return this.keep(await this.git(args, { input: `${storable(message)}\n`, env }));
+  }
+
+  async list(commit: string): Promise<TreeEntry[]> {
+    const [plain, quoted] = await Promise.all([
+      this.git(['ls-tree', '-r', '-z', '--name-only', commitName(commit)]),
+      this.git(['-c', 'core.quotePath=true', 'ls-tree', '-r', commit]),
+    ]);
+    const lines = quoted.split('\n');
+    return splitAtNul(plain).map((path, index) => {
+      const [details = '', quotedPath = ''] = lines[index]?.split('\t') ?? [];
+      const [mode = '', , object = ''] = details.split(' ');
+      return { path, mode, object, quotedPath };
+    });
+  }
+
+  /** The tree with these entries put in. An entry displaces any file or folder in its way. */
+  async editTree(tree: string, entries: TreeEntry[]): Promise<string> {
+    const scratch = await mkdtemp(path.join(this.dir, 'index-'));
+    const env = { GIT_INDEX_FILE: path.join(scratch, 'index') };
+    const input = entries.map((entry) => `${entry.mode} ${entry.object}\t${entry.quotedPath}\n`).join('');
+    try {
+      await this.git(['read-tree', tree], { env });
+      await this.git(['update-index', '--index-info'], { env, input });
+      return await this.git(['write-tree'], { env });
+    } finally {
+      await rm(scratch, { recursive: true });
+    }
+  }
+
+  async diff(from: string, to: string): Promise<Diff> {
+    await this.require(from, to);
+    return readDiff(streamGit(this.dir, ['diff-tree', '-r', ...DIFF_FORMAT, from, to]));
+  }
+
+  /** Null when the two share no history. */
+  async mergeBase(first: string, second: string): Promise<string | null> {
+    await this.require(first, second);
+    return (await startGit(this.dir, ['merge-base', first, second])).stdout || null;
+  }
+
+  async mergeTrees(ours: string, theirs: string): Promise<{ tree: string; conflicts: string[] }> {
+    const args = ['merge-tree', '--write-tree', '--name-only', '--no-messages', '-z', ours, theirs];
+    const { stdout, stderr, exitCode } = await startGit(this.dir, args);
+    const [tree, ...conflicts] = splitAtNul(stdout);
+    if (!tree || (exitCode !== 0 && conflicts.length === 0)) throw refused(`Git could not merge: ${stderr}`);
+    return { tree, conflicts };
+  }
+
+  /** The commit that holds both, by fast-forward where possible; or the files that conflict. */
+  async merge(ours: string, theirs: string, message: string): Promise<string | { conflicts: string[] }> {
+    const base = await this.mergeBase(ours, theirs);
+    if (base?.startsWith(theirs)) return ours;
+    if (base === ours) return this.git(['rev-parse', theirs]);
+    const { tree, conflicts } = await this.mergeTrees(ours, theirs);
+    return conflicts.length > 0 ? { conflicts } : this.commit(tree, [ours, theirs], message);
+  }
+}

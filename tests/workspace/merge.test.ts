@@ -1,0 +1,126 @@
+import { createHash } from 'node:crypto';
+import { chmodSync, existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import path from 'node:path';
+import { expect, test } from 'vitest';
+import { git, writeFiles } from '../support/repository';
+import { never, sh, startTeam, tempDir, tempRepository } from './support';
+
+const FILES = { 'a.txt': 'one\n', 'b.txt': 'two\n', '.gitignore': '*.local\n' };
+
+/** Every byte of the repository, .git included. */
+const fingerprint = (dir: string) =>
+  (readdirSync(dir, { recursive: true }) as string[]).sort().map((name) => {
+    const file = path.join(dir, name);
+    return [name, statSync(file).isFile() && createHash('sha1').update(readFileSync(file)).digest('hex')];
+  });
+
+async function withWork(command = 'echo changed > a.txt', repository = tempRepository(FILES)) {
+  const started = await startTeam(FILES, { repository });
+  await sh(started.checkout, command);
+  const commit = await started.checkout.save('Work');
+  return {
+    ...started,
+    commit,
+    merge: () => started.team.merge(started.target, commit, 'Merge the work'),
+    read: (name: string) => readFileSync(path.join(repository, name), 'utf8'),
+  };
+}
+
+function ownerCommits(repository: string, files: Record<string, string>) {
+  writeFiles(repository, files);
+  git(repository, 'commit', '-am', 'Meanwhile');
+}
+
+test('nothing is written in the repository before the merge, which fast-forwards to that commit', async () => {
+  const repository = tempRepository(FILES, { branch: 'trunk' });
+  const before = fingerprint(repository);
+  const { team, base, commit, checkout, merge, read } = await withWork(undefined, repository);
+  await team.check({ referee: { command: 'true', protect: [] }, base, commit, setup: null, signal: never });
+  await sh(checkout, 'echo later > a.txt');
+  await checkout.save('Later work');
+  expect(fingerprint(repository)).toEqual(before);
+
+  expect(await merge()).toEqual({ merged: true, commit });
+  expect(git(repository, 'rev-parse', 'trunk')).toBe(commit);
+  expect(read('a.txt')).toBe('changed\n');
+  expect(git(repository, 'status', '--porcelain')).toBe('');
+  expect(await merge()).toEqual({ merged: true, commit });
+});
+
+test('a branch that moved on gets a merge commit, and unrelated uncommitted work stays', async () => {
+  const { repository, commit, merge, read } = await withWork();
+  ownerCommits(repository, { 'b.txt': 'newer\n' });
+  writeFiles(repository, { 'b.txt': 'unsaved\n', 'staged.txt': 's', 'loose.txt': 'l' });
+  git(repository, 'add', 'staged.txt');
+  const status = git(repository, 'status', '--porcelain');
+
+  expect(await merge()).toMatchObject({ merged: true });
+  expect(git(repository, 'rev-parse', 'HEAD^2')).toBe(commit);
+  expect([read('a.txt'), read('b.txt')]).toEqual(['changed\n', 'unsaved\n']);
+  expect(git(repository, 'status', '--porcelain')).toBe(status);
+});
+
+test('the named branch is merged even when another is checked out', async () => {
+  const { repository, base, commit, merge, read } = await withWork();
+  git(repository, 'switch', '-c', 'other');
+  await merge();
+  expect(git(repository, 'rev-parse', 'main', 'HEAD')).toBe(`${commit}\n${base}`);
+  expect(read('a.txt')).toBe('one\n');
+});
+
+test('a branch checked out in a linked work tree gets its files too', async () => {
+  const { repository, merge } = await withWork();
+  const linked = path.join(tempDir(), 'linked');
+  git(repository, 'switch', '-c', 'other');
+  git(repository, 'worktree', 'add', linked, 'main');
+  await merge();
+  expect(readFileSync(path.join(linked, 'a.txt'), 'utf8')).toBe('changed\n');
+});
+
+test.each([
+  ['a conflict', 'echo changed > a.txt', 'a.txt', true],
+  ['an uncommitted edit', 'echo changed > a.txt', 'a.txt', false],
+  ['an untracked file', 'echo new > é new.txt; mv é "é new.txt"', 'é new.txt', false],
+  ['an ignored file', 'echo new > x.local; git add -f x.local', 'x.local', false],
+  ['a file where a folder must go', 'mkdir lib; echo new > lib/x', 'lib', false],
+  ['a folder where a file must go', 'echo new > lib', 'lib/x.local', false],
+])('%s is named, and the repository stays exactly as it was', async (_, work, file, committed) => {
+  const { repository, merge } = await withWork(work);
+  (committed ? ownerCommits : writeFiles)(repository, { [file]: 'mine\n' });
+  const before = fingerprint(repository);
+  expect(await merge()).toEqual({ merged: false, explanation: expect.stringContaining(file) });
+  expect(fingerprint(repository)).toEqual(before);
+});
+
+test('a deleted branch and an unfinished rebase are explained', async () => {
+  const { repository, merge } = await withWork();
+  ownerCommits(repository, { 'b.txt': 'newer\n' });
+  expect(() => git(repository, 'rebase', '--exec', 'false', 'HEAD^')).toThrow();
+  expect(await merge()).toMatchObject({ explanation: expect.stringContaining('under way') });
+  git(repository, 'rebase', '--abort');
+  git(repository, 'branch', '-m', 'renamed');
+  expect(await merge()).toMatchObject({ explanation: expect.stringContaining('no longer a branch main') });
+});
+
+test('no hook runs', async () => {
+  const { repository, merge } = await withWork();
+  const mark = path.join(tempDir(), 'ran');
+  for (const hook of ['post-merge', 'reference-transaction', 'post-index-change']) {
+    writeFiles(repository, { [`.git/hooks/${hook}`]: `#!/bin/sh\ntouch ${mark}\n` });
+    chmodSync(path.join(repository, '.git/hooks', hook), 0o755);
+  }
+  expect(await merge()).toMatchObject({ merged: true });
+  expect(existsSync(mark)).toBe(false);
+});
+
+test('a shallow clone at a path with spaces and accents works from import to merge', async () => {
+  const origin = tempRepository(FILES);
+  ownerCommits(origin, { 'b.txt': 'second\n' });
+  const clone = path.join(tempDir(), 'mön projet');
+  git(origin, 'clone', '--depth=1', `file://${origin}`, clone);
+  const { merge, read } = await withWork(undefined, clone);
+  ownerCommits(clone, { 'b.txt': 'third\n' });
+  expect(await merge()).toMatchObject({ merged: true });
+  expect(read('a.txt')).toBe('changed\n');
+  git(clone, 'fsck');
+});
