@@ -3,7 +3,8 @@ import { lookup } from 'node:dns/promises';
 import type { LookupFunction } from 'node:net';
 import { networkInterfaces } from 'node:os';
 import ipaddr from 'ipaddr.js';
-import { refused } from '@/lib/core/problem';
+import { getProxyForUrl } from 'proxy-from-env';
+import { isProblem, refused } from '@/lib/core/problem';
 
 export type AddressPolicy = (address: string) => boolean;
 
@@ -28,12 +29,23 @@ export const isAnotherMachine: AddressPolicy = (address) =>
   ['unicast', 'private', 'uniqueLocal'].includes(rangeOf(address));
 
 /** Connect to these and never to the name, which could resolve differently a second time. */
-export async function resolveAllowed(hostname: string, isReachable: AddressPolicy) {
+async function resolveAllowed(hostname: string, isReachable: AddressPolicy) {
   const addresses = await lookup(hostname.replace(/^\[|\]$/g, ''), { all: true });
   if (!addresses.every(({ address }) => isReachable(address))) {
     throw refused(`${hostname} is a local, private or reserved address. Use a public one.`);
   }
   return addresses;
+}
+
+/** How to reach a URL. Checks the destination even when the host's own proxy will make the connection. */
+export async function routeTo(url: URL, isReachable: AddressPolicy) {
+  const upstream = getProxyForUrl(url.href);
+  if (!upstream) return { addresses: await resolveAllowed(url.hostname, isReachable) };
+  await resolveAllowed(url.hostname, isReachable).catch((error) => {
+    // Behind a proxy, outside names often resolve only there.
+    if (isProblem(error) || /(^|\.)localhost\.?$/.test(url.hostname)) throw error;
+  });
+  return { upstream: new URL(upstream) };
 }
 
 /** Makes a socket use addresses that were already checked. */

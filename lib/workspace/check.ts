@@ -46,7 +46,8 @@ async function restorations(store: Store, { referee, base, commit }: Job): Promi
 }
 
 export async function check(store: Store, sandbox: Sandbox, scratch: string, job: Job): Promise<Check> {
-  const { referee, commit, setup, signal } = job;
+  const { referee, commit, signal } = job;
+  const { setup } = job.environment;
   await store.require(job.base, commit);
   const changes = await restorations(store, job);
   const restored = changes.map((entry) => entry.path).sort();

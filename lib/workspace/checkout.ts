@@ -43,7 +43,10 @@ export async function ensureCheckout(place: Place, origin: Origin): Promise<Chec
 }
 
 /** Rooms are linked, not moved, into place, because set-up may record absolute paths. */
-async function buildRoom({ dir, store, sandbox }: Place, { commit, setup, signal }: Origin): Promise<string> {
+async function buildRoom(
+  { dir, store, sandbox }: Place,
+  { commit, environment: { setup }, signal }: Origin,
+): Promise<string> {
   await mkdir(dir, { recursive: true });
   const room = new Room(await mkdtemp(path.join(dir, 'room-')), sandbox);
   try {
@@ -89,7 +92,7 @@ function openCheckout(place: Place): Checkout {
       withBoth(async (room) => {
         await save(room, store, 'Save work before starting afresh');
         const setup = await readFile(path.join(room.dir, 'setup'), 'utf8');
-        const name = await buildRoom(place, { commit, setup });
+        const name = await buildRoom(place, { commit, environment: { setup } });
         const draft = path.join(dir, `${name}.link`);
         await symlink(name, draft);
         await rename(draft, link);

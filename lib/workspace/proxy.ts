@@ -4,9 +4,8 @@ import https from 'node:https';
 import net from 'node:net';
 import { addAbortSignal, type Duplex, pipeline } from 'node:stream';
 import { urlToHttpOptions } from 'node:url';
-import { getProxyForUrl } from 'proxy-from-env';
 import { isProblem, messageOf } from '@/lib/core/problem';
-import { type AddressPolicy, pinnedTo, resolveAllowed } from './addresses';
+import { type AddressPolicy, pinnedTo, routeTo } from './addresses';
 
 const ignore = () => {};
 
@@ -16,20 +15,9 @@ export async function startProxy(socketPath: string, isReachable: AddressPolicy)
   const { signal } = stopping;
   setMaxListeners(0, signal);
 
-  /** Checks the destination even when the host's own proxy will make the connection. */
-  async function route(url: URL) {
-    const upstream = getProxyForUrl(url.href);
-    if (!upstream) return { addresses: await resolveAllowed(url.hostname, isReachable) };
-    await resolveAllowed(url.hostname, isReachable).catch((error) => {
-      // Behind a proxy, outside names often resolve only there.
-      if (isProblem(error) || /(^|\.)localhost\.?$/.test(url.hostname)) throw error;
-    });
-    return { upstream: new URL(upstream) };
-  }
-
   async function forward(request: IncomingMessage, response: ServerResponse) {
     const url = new URL(request.url ?? '');
-    const { upstream, addresses } = await route(url);
+    const { upstream, addresses } = await routeTo(url, isReachable);
     const options = { method: request.method, headers: { ...request.headers, host: url.host }, signal };
     const outgoing = upstream
       ? askUpstream(upstream, { ...options, path: url.href })
@@ -42,7 +30,7 @@ export async function startProxy(socketPath: string, isReachable: AddressPolicy)
   async function tunnel(request: IncomingMessage): Promise<Duplex> {
     const url = new URL(`https://${request.url}`);
     const port = Number(url.port || 443);
-    const { upstream, addresses } = await route(url);
+    const { upstream, addresses } = await routeTo(url, isReachable);
     if (!upstream) {
       const socket = net.connect({ host: 'checked', port, signal, ...pinnedTo(addresses) });
       await once(socket, 'connect');

@@ -1,5 +1,31 @@
 export type SandboxStatus = { works: true } | { works: false; cause: string; cure: string };
 
+/** A server that the tests need. Each command gets its own, on the sandbox's private loopback. */
+export interface Service {
+  name: string;
+  /** Runs the server in the foreground. */
+  command: string;
+  /** Succeeds once the server can be used. */
+  ready: string;
+}
+
+/** What a project's commands need around them. Plain JSON. */
+export interface Environment {
+  /** Installs dependencies, and may use the network. */
+  setup: string | null;
+  /** Folders that commands can read. Each one's `bin`, or else the folder itself, leads the PATH. */
+  toolchains?: string[];
+  /** For set-up, commands and referees. Agents can read them. */
+  variables?: Record<string, string>;
+  /** Variables for set-up alone. Keep them out of views, logs and prompts. */
+  credentials?: Record<string, string>;
+  /** Hosts that commands and referees may reach, such as `example.com` or `*.example.com`. */
+  allowedHosts?: string[];
+  services?: Service[];
+  /** For each command, with everything it starts. */
+  limits?: { memoryMb?: number; processes?: number };
+}
+
 export interface CommandResult {
   /** Null when the command was killed. */
   exitCode: number | null;
@@ -73,7 +99,7 @@ export interface TeamFiles {
   /** Opens the checkout, first making it at `commit` and running set-up when it does not exist. */
   checkout(
     agentId: string,
-    origin: { commit: string; setup: string | null; signal?: AbortSignal },
+    origin: { commit: string; environment: Environment; signal?: AbortSignal },
   ): Promise<Checkout>;
   /** Null when the agent never needed one. */
   existingCheckout(agentId: string): Promise<Checkout | null>;
@@ -93,7 +119,7 @@ export interface TeamFiles {
     referee: Referee;
     base: string;
     commit: string;
-    setup: string | null;
+    environment: Environment;
     signal: AbortSignal;
   }): Promise<Check>;
   /** The only write to the owner's repository. Merging a commit that is already in succeeds. */

@@ -35,7 +35,13 @@ test('nothing is written in the repository before the merge, which fast-forwards
   const repository = tempRepository(FILES, { branch: 'trunk' });
   const before = fingerprint(repository);
   const { team, base, commit, checkout, merge, read } = await withWork(undefined, repository);
-  await team.check({ referee: { command: 'true', protect: [] }, base, commit, setup: null, signal: never });
+  await team.check({
+    referee: { command: 'true', protect: [] },
+    base,
+    commit,
+    environment: { setup: null },
+    signal: never,
+  });
   await sh(checkout, 'echo later > a.txt');
   await checkout.save('Later work');
   expect(fingerprint(repository)).toEqual(before);

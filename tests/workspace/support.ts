@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { onTestFinished } from 'vitest';
 import { inspectRepository } from '@/lib/workspace/repository';
-import type { Checkout } from '@/lib/workspace/types';
+import type { Checkout, Environment } from '@/lib/workspace/types';
 import { openWorkspace } from '@/lib/workspace/workspace';
 import { makeRepository } from '../support/repository';
 
@@ -34,14 +34,14 @@ export async function sh(checkout: Checkout, command: string) {
 /** A team on a repository, with one agent's checkout. */
 export async function startTeam(
   files: Record<string, string> = { 'a.txt': 'one\n' },
-  { repository = tempRepository(files), home = tempDir(), setup = null as string | null } = {},
+  { repository = tempRepository(files), home = tempDir(), environment = { setup: null } as Environment } = {},
 ) {
   const workspace = await openWorkspace({ home });
   onTestFinished(() => workspace.close());
   const team = workspace.team('team');
   const target = await inspectRepository(repository);
   const base = await team.importBase(target);
-  const hire = (id: string, commit = base) => team.checkout(id, { commit, setup });
+  const hire = (id: string, commit = base) => team.checkout(id, { commit, environment });
   return { home, repository, workspace, team, target, base, hire, checkout: await hire('lead') };
 }
 
