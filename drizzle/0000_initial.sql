@@ -27,16 +27,9 @@ CREATE TABLE "reservations" (
 	"amount" bigint NOT NULL
 );
 --> statement-breakpoint
-CREATE TABLE "payoff_revision" (
-	"single" boolean PRIMARY KEY DEFAULT true NOT NULL,
-	"value" integer NOT NULL
-);
---> statement-breakpoint
-CREATE TABLE "payoff_rows" (
-	"key" text PRIMARY KEY NOT NULL,
-	"position" integer GENERATED ALWAYS AS IDENTITY (sequence name "payoff_rows_position_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 2147483647 START WITH 1 CACHE 1),
-	"revision" integer NOT NULL,
-	"json" text NOT NULL
+CREATE TABLE "payoff_writes" (
+	"position" integer PRIMARY KEY GENERATED ALWAYS AS IDENTITY (sequence name "payoff_writes_position_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 2147483647 START WITH 1 CACHE 1),
+	"entries" text NOT NULL
 );
 --> statement-breakpoint
 CREATE TABLE "projects" (
@@ -228,7 +221,6 @@ ALTER TABLE "seats" ADD CONSTRAINT "seats_run_id_runs_id_fk" FOREIGN KEY ("run_i
 ALTER TABLE "traffic" ADD CONSTRAINT "traffic_run_id_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "public"."runs"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 CREATE INDEX "leases_run_id_index" ON "leases" USING btree ("run_id");--> statement-breakpoint
 CREATE INDEX "reservations_run_id_index" ON "reservations" USING btree ("run_id");--> statement-breakpoint
-CREATE INDEX "payoff_rows_revision_index" ON "payoff_rows" USING btree ("revision");--> statement-breakpoint
 CREATE UNIQUE INDEX "agents_team_id_handle_index" ON "agents" USING btree ("team_id","handle");--> statement-breakpoint
 CREATE INDEX "agents_status_index" ON "agents" USING btree ("status") WHERE status = 'working';--> statement-breakpoint
 CREATE INDEX "assignments_run_id_index" ON "assignments" USING btree ("run_id");--> statement-breakpoint

@@ -22,7 +22,13 @@ const text: Reader<string> = (cell) =>
 
 // Any name but solo counts as a team, so "Solo." must not pass for one.
 const patternName: Reader<string> = (cell, conventions) =>
-  text(cell.normalize('NFKC').toLowerCase().replace(/(\.| decides| pair)$/, ''), conventions);
+  text(
+    cell
+      .normalize('NFKC')
+      .toLowerCase()
+      .replace(/(\.| decides| pair)$/, ''),
+    conventions,
+  );
 
 const UNKNOWN = /^(|[-–—?]|#?n\/?a|nan|null|none|unknown)$/i;
 const optional =

@@ -29,16 +29,17 @@ function layoutOf({ header }: Sheet): Layout {
 }
 
 function conventionsOf({ records, separator }: Sheet, layout: Layout): Conventions {
-  const cellsOf = (columns: Layout) =>
-    columns
-      .flatMap(({ index }) => records.map(({ cells }) => cells[index] ?? ''))
-      .filter((cell) => cell !== '' && cell.length <= MAX_CELL_LENGTH);
-  const numbers = cellsOf(layout.filter(({ field }) => COLUMNS[field].numeric));
+  const numbers: string[] = [];
+  const dates: string[] = [];
+  for (const { field, index } of layout) {
+    if (field !== 'at' && !COLUMNS[field].numeric) continue;
+    for (const { cells } of records) {
+      const cell = cells[index];
+      if (cell && cell.length <= MAX_CELL_LENGTH) (field === 'at' ? dates : numbers).push(cell);
+    }
+  }
   const isPlainCsv = separator === ',' && !numbers.some((cell) => cell.includes(','));
-  return {
-    decimalMark: isPlainCsv ? '.' : decimalMarkOf(numbers),
-    dateOrder: dateOrderOf(cellsOf(layout.filter(({ field }) => field === 'at'))),
-  };
+  return { decimalMark: isPlainCsv ? '.' : decimalMarkOf(numbers), dateOrder: dateOrderOf(dates) };
 }
 
 /** The row, or what is wrong with it. */

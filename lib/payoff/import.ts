@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import type { Db } from '@/lib/db/db';
 import { formatRungs } from './columns';
 import { type BadRow, parsePayoffCsv } from './csv';
@@ -27,8 +27,8 @@ const SAMPLE_ROWS = 5;
  */
 function identityOf(row: PayoffRow): string {
   const attempt = [row.taskType.trim(), row.taskId.trim(), shapeId(row), formatRungs(row.failedRungs ?? [])];
-  // Spreadsheets keep 15 digits of a number.
-  const cost = row.costUsd?.toPrecision(12);
+  // A spreadsheet saves only the digits that it shows.
+  const cost = row.costUsd === null ? null : Math.round(row.costUsd * 1e6);
   const particulars = row.runId ? [row.runId] : [row.effort, row.success, cost, row.at?.getTime()];
   return JSON.stringify([attempt, particulars]);
 }
@@ -43,15 +43,16 @@ function countIn(counts: Map<string, number>, identity: string): number {
 function newRows(rows: PayoffRow[], stored: PayoffRow[]): Map<string, PayoffRow> {
   const storedCopies = new Map<string, number>();
   const fileCopies = new Map<string, number>();
-  for (const row of stored) countIn(storedCopies, identityOf(row));
+  const tasks = new Set(rows.map((row) => row.taskId));
+  for (const row of stored) if (tasks.has(row.taskId.trim())) countIn(storedCopies, identityOf(row));
   const fresh = new Map<string, PayoffRow>();
   for (const row of rows) {
     const identity = identityOf(row);
     const copy = countIn(fileCopies, identity);
     if (copy <= (storedCopies.get(identity) ?? 0)) continue;
     // Two imports of one file at the same moment agree on this key, so they too add it only once.
-    const digest = createHash('sha256').update(identity).digest('base64url').slice(0, 22);
-    fresh.set(`import:${digest}:${copy}`, { ...row, imported: true });
+    const digest = hash('sha256', identity, 'base64url').slice(0, 22);
+    fresh.set(`import:${digest}:${copy}`, Object.assign(row, { imported: true }));
   }
   return fresh;
 }
@@ -64,7 +65,11 @@ export async function importPayoff(
 ): Promise<ImportReport> {
   const { rows, problems } = parsePayoffCsv(bytes);
   const fresh = newRows(rows, await allRows(db));
-  if (!preview) await recordRows(db, fresh);
+  if (!preview) {
+    await recordRows(db, fresh);
+    // The import waits for its rows to load, so that the next page or plan does not.
+    await allRows(db);
+  }
   return {
     preview,
     added: fresh.size,

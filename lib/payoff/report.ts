@@ -7,7 +7,7 @@ import { groupBy } from './group';
 import { MAX_SHAPES } from './limits';
 import type { PayoffRow } from './row';
 import { estimateSaving, type Saving } from './saving';
-import { isRated, measureShapes, type ShapeSummary, shapeId } from './shapes';
+import { isRated, measureShapes, type ShapeSummary, splitByShape } from './shapes';
 import { fromRows } from './store';
 
 export interface TaskTypeReport {
@@ -29,12 +29,9 @@ export interface PayoffReport {
   selected: TaskTypeReport | null;
 }
 
-const largestFirst = (groups: Map<string, PayoffRow[]>) =>
-  [...groups].sort(([, a], [, b]) => b.length - a.length);
-
 /** Takes the rows of that one task type. */
 export function reportOn(taskType: string, rows: PayoffRow[]): TaskTypeReport {
-  const groups = largestFirst(groupBy(rows, shapeId));
+  const groups = splitByShape(rows).sort((a, b) => b.length - a.length);
   const shapes = measureShapes(groups.slice(0, MAX_SHAPES));
   const solos = shapes.filter(isRated).filter(({ summary }) => summary.pattern === 'solo');
   const teams = shapes.filter(isRated).filter(({ summary }) => summary.pattern !== 'solo');
@@ -52,7 +49,8 @@ export function reportOn(taskType: string, rows: PayoffRow[]): TaskTypeReport {
 
 const sortedRows = fromRows((rows) => {
   const byType = groupBy(rows, (row) => row.taskType);
-  const taskTypes = largestFirst(byType).map(([name, { length }]) => ({ name, rows: length }));
+  const taskTypes = Array.from(byType, ([name, { length }]) => ({ name, rows: length }));
+  taskTypes.sort((a, b) => b.rows - a.rows);
   return { byType, taskTypes, reports: new Map<string, TaskTypeReport>() };
 });
 

@@ -1,5 +1,5 @@
 import { sumSimple as sum } from 'simple-statistics';
-import { groupBy } from './group';
+import { splitBy } from './group';
 import { MIN_TASKS } from './limits';
 import type { PayoffRow } from './row';
 import { knownCosts, meanCost, type RatedShape, successRate } from './shapes';
@@ -29,46 +29,46 @@ interface Job {
 const totalOf = (job: Job): number => job.planningUsd + job.failedRungsUsd + job.lastRungUsd;
 const rungOf = (row: PayoffRow): number => row.failedRungs?.length ?? 0;
 
-/** One run's climb on one task; null when a cost is blank or a rung has no row. */
-function jobOf(rows: PayoffRow[]): Job | null {
-  // A market's solo entrant has a row of its own, but its cost is already in the market's.
+/** A market's solo entrant has a row of its own, but its cost is already in the market's. */
+function withoutEntrants(rows: PayoffRow[]): PayoffRow[] {
+  if (rows.length === 1) return rows;
   const teamRungs = new Set(rows.filter((row) => row.pattern !== 'solo').map(rungOf));
-  const attempts = rows
-    .filter((row) => row.pattern !== 'solo' || !teamRungs.has(rungOf(row)))
-    .sort((a, b) => rungOf(a) - rungOf(b));
-  const costs = knownCosts(attempts);
-  const last = attempts.at(-1);
-  if (!last || costs.length < attempts.length || attempts.length <= rungOf(last)) return null;
-  return {
-    taskId: last.taskId,
-    solved: last.success,
-    planningUsd: sum(rows.map((row) => row.planningUsd ?? 0)),
-    failedRungsUsd: sum(costs.slice(0, -1)),
-    lastRungUsd: sum(costs.slice(-1)),
-  };
+  return rows.filter((row) => row.pattern !== 'solo' || !teamRungs.has(rungOf(row)));
+}
+
+/** One run's climb on one task; null unless each rung has one row, of known cost. */
+function jobOf(rows: PayoffRow[]): Job | null {
+  const rungs = withoutEntrants(rows).sort((a, b) => rungOf(a) - rungOf(b));
+  const job = { taskId: '', solved: false, planningUsd: 0, failedRungsUsd: 0, lastRungUsd: 0 };
+  for (const [rung, row] of rungs.entries()) {
+    if (row.costUsd === null || rungOf(row) !== rung) return null;
+    job.taskId = row.taskId;
+    job.solved = row.success;
+    job.failedRungsUsd += job.lastRungUsd;
+    job.lastRungUsd = row.costUsd;
+  }
+  for (const row of rows) job.planningUsd += row.planningUsd ?? 0;
+  return job;
 }
 
 /** The strongest model's result on the same task where it has one, and its average elsewhere. */
 function against(jobs: Job[], { summary, tries }: RatedShape): Saving['strongest'] {
   const averageUsd = summary.costUsd;
   if (averageUsd === null) return null;
-  const alone = jobs.map((job) => {
+  const alone = { costUsd: 0, solved: 0 };
+  let averaged = 0;
+  const savings = jobs.map((job) => {
     const same = tries.get(job.taskId);
-    const measuredUsd = meanCost(same ?? []);
-    const costUsd = measuredUsd ?? averageUsd;
-    const solved = same ? successRate(same) : summary.success.mean;
-    return { costUsd, solved, savedUsd: costUsd - totalOf(job), isAverage: measuredUsd === null };
+    const measuredUsd = same ? meanCost(same) : null;
+    if (measuredUsd === null) averaged += 1;
+    alone.costUsd += measuredUsd ?? averageUsd;
+    alone.solved += same ? successRate(same) : summary.success.mean;
+    return (measuredUsd ?? averageUsd) - totalOf(job);
   });
-  const savings = alone.map((task) => task.savedUsd);
+  // The average is itself an estimate, and its error repeats in every task that borrows it.
   const costs = knownCosts([...tries.values()].flat());
-  const averaged = alone.filter((task) => task.isAverage).length;
   const variance = savings.length * varianceOf(savings) + (averaged ** 2 * varianceOf(costs)) / costs.length;
-  return {
-    model: summary.model,
-    costUsd: sum(alone.map((task) => task.costUsd)),
-    solved: sum(alone.map((task) => task.solved)),
-    savedUsd: normalInterval(sum(savings), variance),
-  };
+  return { model: summary.model, ...alone, savedUsd: normalInterval(sum(savings), variance) };
 }
 
 /** The best solo so far is no yardstick if ladders climb from it to a model with too few first tries. */
@@ -98,12 +98,16 @@ function yardstick(rows: PayoffRow[], solos: RatedShape[]): RatedShape | string 
 export function estimateSaving(rows: PayoffRow[], solos: RatedShape[]): Saving | null {
   const ofRuns = rows.filter((row) => row.runId);
   if (ofRuns.length === 0) return null;
-  const climbs = groupBy(ofRuns, (row) => `${row.runId}\n${row.taskId}`);
-  const jobs = Array.from(climbs.values(), jobOf).filter((job) => job !== null);
-  const total = (part: (job: Job) => number) => sum(jobs.map(part));
+  const climbs = splitBy(
+    ofRuns,
+    (row) => row.runId,
+    (row) => row.taskId,
+  );
+  const jobs = climbs.map(jobOf).filter((job) => job !== null);
+  const total = (part: (job: Job) => number) => jobs.reduce((soFar, job) => soFar + part(job), 0);
   const spending = {
     tasks: jobs.length,
-    tasksLeftOut: climbs.size - jobs.length,
+    tasksLeftOut: climbs.length - jobs.length,
     solved: total((job) => +job.solved),
     spent: {
       planningUsd: total((job) => job.planningUsd),

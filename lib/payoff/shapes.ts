@@ -1,5 +1,5 @@
-import { mean, sumSimple } from 'simple-statistics';
-import { groupBy } from './group';
+import { sumSimple } from 'simple-statistics';
+import { groupBy, splitBy } from './group';
 import { MIN_TASKS } from './limits';
 import { isConditional, type PayoffRow } from './row';
 import { type Sources, sourcesOf } from './sources';
@@ -33,6 +33,14 @@ export const isRated = (shape: MeasuredShape): shape is RatedShape => shape.summ
 const widthOf = (row: PayoffRow) => row.width ?? (row.pattern === 'solo' ? 1 : null);
 export const shapeId = (row: PayoffRow): string => `${row.pattern}\n${row.model}\n${widthOf(row) ?? ''}`;
 
+export const splitByShape = (rows: PayoffRow[]): PayoffRow[][] =>
+  splitBy(
+    rows,
+    (row) => row.model,
+    (row) => row.pattern,
+    widthOf,
+  );
+
 export const successesIn = (rows: PayoffRow[]): number => rows.reduce((sum, row) => sum + +row.success, 0);
 export const successRate = (rows: PayoffRow[]): number => successesIn(rows) / rows.length;
 
@@ -40,18 +48,24 @@ export const knownCosts = (rows: PayoffRow[]): number[] =>
   rows.map((row) => row.costUsd).filter((cost) => cost !== null);
 
 export function meanCost(rows: PayoffRow[]): number | null {
-  const costs = knownCosts(rows);
-  return costs.length > 0 ? mean(costs) : null;
+  let total = 0;
+  let known = 0;
+  for (const { costUsd } of rows) {
+    if (costUsd === null) continue;
+    total += costUsd;
+    known += 1;
+  }
+  return known > 0 ? total / known : null;
 }
 
-function measure(id: string, rows: PayoffRow[], first: PayoffRow): MeasuredShape {
+function measure(rows: PayoffRow[], first: PayoffRow): MeasuredShape {
   const firstTries = rows.filter((row) => !isConditional(row));
   const laterRungs = rows.filter(isConditional);
   const tries = groupBy(firstTries, (row) => row.taskId);
   // A task counts once however often it was tried: repeats say little about the next task.
   const solved = sumSimple(Array.from(tries.values(), successRate));
   const summary: ShapeSummary = {
-    id,
+    id: shapeId(first),
     pattern: first.pattern,
     model: first.model,
     width: widthOf(first),
@@ -84,9 +98,9 @@ function markFrontier(shapes: MeasuredShape[]): void {
   }
 }
 
-/** Takes each shape's rows, by `shapeId`. Returns the most successful first. */
-export function measureShapes(groups: [string, PayoffRow[]][]): MeasuredShape[] {
-  const shapes = groups.flatMap(([id, rows]) => (rows[0] ? [measure(id, rows, rows[0])] : []));
+/** Takes each shape's rows. Returns the most successful first. */
+export function measureShapes(groups: PayoffRow[][]): MeasuredShape[] {
+  const shapes = groups.flatMap((rows) => (rows[0] ? [measure(rows, rows[0])] : []));
   markFrontier(shapes);
   return shapes.sort((a, b) => standing(b) - standing(a) || byCost(a, b));
 }

@@ -98,7 +98,11 @@ function orderShownBy(cell: string): DateOrder | null {
   return readings['day-first'] === null ? 'month-first' : 'day-first';
 }
 
-export const dateOrderOf = (cells: string[]): DateOrder | null => consensus(cells, orderShownBy);
+export const dateOrderOf = (cells: string[]): DateOrder | null =>
+  consensus(
+    cells.filter((cell) => !/^\d{4}/.test(cell)),
+    orderShownBy,
+  );
 
 /** A time without a zone is UTC. `01/02/2026` needs the file's order of day and month. */
 export function readDate(cell: string, fileOrder: DateOrder | null): Date | Unreadable {

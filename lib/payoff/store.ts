@@ -1,76 +1,76 @@
 import { gt, sql } from 'drizzle-orm';
-import { type Db, only } from '@/lib/db/db';
-import { payoffRevision, payoffRows } from '@/lib/db/schema/payoff';
+import type { Db } from '@/lib/db/db';
+import { payoffWrites } from '@/lib/db/schema/payoff';
 import type { PayoffRow } from './row';
 
-async function nextRevision(tx: Db): Promise<number> {
-  const bumped = await tx
-    .insert(payoffRevision)
-    .values({ value: 1 })
-    .onConflictDoUpdate({ target: payoffRevision.single, set: { value: sql`${payoffRevision.value} + 1` } })
-    .returning();
-  return only(bumped).value;
-}
+const ROWS_A_WRITE = 200;
+const WRITES_A_READ = 200;
 
 /** Writes rows by key, all or none. A key that is already there has its row replaced. */
 export async function recordRows(db: Db, rows: ReadonlyMap<string, PayoffRow>): Promise<void> {
   if (rows.size === 0) return;
-  // One parameter, a line a row, is many times quicker than a parameter a value. JSON holds no raw newline.
-  const keys = JSON.stringify([...rows.keys()]);
-  const lines = Array.from(rows.values(), (row) => JSON.stringify(row)).join('\n');
+  const entries = [...rows];
   await db.transaction(async (tx) => {
-    await tx.execute(sql`
-      insert into ${payoffRows} (key, json, revision)
-      select json_array_elements_text(${keys}::text::json), string_to_table(${lines}, chr(10)), ${await nextRevision(tx)}
-      on conflict (key) do update set json = excluded.json, revision = excluded.revision`);
+    // Writers take turns, so positions commit in order and a reader that has seen one has missed none before it.
+    await tx.execute(sql`select pg_advisory_xact_lock(hashtext('payoff_writes'))`);
+    for (let first = 0; first < entries.length; first += ROWS_A_WRITE) {
+      await tx
+        .insert(payoffWrites)
+        .values({ entries: JSON.stringify(entries.slice(first, first + ROWS_A_WRITE)) });
+    }
   });
 }
 
 export const recordRow = (db: Db, key: string, row: PayoffRow): Promise<void> =>
   recordRows(db, new Map([[key, row]]));
 
-interface Snapshot {
-  revision: number;
-  byPosition: Map<number, PayoffRow>;
-  rows: PayoffRow[];
-}
+/** The log as far as this process has read it. */
+class Reader {
+  private position = 0;
+  private readonly byKey = new Map<string, PayoffRow>();
+  private rows: PayoffRow[] | null = null;
+  private turn: Promise<unknown> = Promise.resolve();
 
-const EMPTY: Snapshot = { revision: 0, byPosition: new Map(), rows: [] };
+  constructor(private readonly db: Db) {}
 
-/** Reads only what was written since the snapshot: rows are corrected, but never deleted. */
-async function catchUp(db: Db, snapshot: Snapshot): Promise<Snapshot> {
-  const [latest] = await db.select().from(payoffRevision);
-  if (!latest || latest.value === snapshot.revision) return snapshot;
-  const { position, json, revision } = payoffRows;
-  const { list } = only(
-    await db
-      .select({ list: sql<string>`string_agg('[' || ${position} || ',' || ${json} || ']', ',')` })
-      .from(payoffRows)
-      .where(gt(revision, snapshot.revision)),
-  );
-  const written: [number, PayoffRow][] = JSON.parse(`[${list}]`);
-  const byPosition = new Map(snapshot.byPosition);
-  for (const [position, row] of written.sort(([a], [b]) => a - b)) {
-    row.at &&= new Date(row.at);
-    byPosition.set(position, row);
+  /** Callers take turns, so that many at once load the log only once. */
+  read(): Promise<PayoffRow[]> {
+    const rows = this.turn.then(() => this.catchUp());
+    this.turn = rows.catch(() => {});
+    return rows;
   }
-  return { revision: latest.value, byPosition, rows: [...byPosition.values()] };
+
+  private async catchUp(): Promise<PayoffRow[]> {
+    const writes = await this.db
+      .select()
+      .from(payoffWrites)
+      .where(gt(payoffWrites.position, this.position))
+      .orderBy(payoffWrites.position)
+      .limit(WRITES_A_READ);
+    for (const { position, entries } of writes) {
+      for (const [key, row] of JSON.parse(entries) as [string, PayoffRow][]) {
+        row.at &&= new Date(row.at);
+        this.byKey.set(key, row);
+      }
+      this.position = position;
+      this.rows = null;
+    }
+    if (writes.length === WRITES_A_READ) return this.catchUp();
+    this.rows ??= [...this.byKey.values()];
+    return this.rows;
+  }
 }
 
-const snapshots = new WeakMap<Db, Promise<Snapshot>>();
+const readers = new WeakMap<Db, Reader>();
 
 /**
  * Every row, in the order first written. The array is shared and stays the same object until a row
  * changes, so do not alter it. Pass the database, not a transaction, which would load all afresh.
  */
-export async function allRows(db: Db): Promise<PayoffRow[]> {
-  const previous = snapshots.get(db) ?? Promise.resolve(EMPTY);
-  const current = previous.then((snapshot) => catchUp(db, snapshot));
-  snapshots.set(
-    db,
-    current.catch(() => previous),
-  );
-  return (await current).rows;
+export function allRows(db: Db): Promise<PayoffRow[]> {
+  const reader = readers.get(db) ?? new Reader(db);
+  readers.set(db, reader);
+  return reader.read();
 }
 
 /** Keeps a result until the rows change, in this process or another. */

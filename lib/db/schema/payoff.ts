@@ -1,20 +1,11 @@
-import { boolean, index, integer, pgTable, text } from 'drizzle-orm/pg-core';
+import { integer, pgTable, text } from 'drizzle-orm/pg-core';
 
-export const payoffRows = pgTable(
-  'payoff_rows',
-  {
-    key: text().primaryKey(),
-    position: integer().notNull().generatedAlwaysAsIdentity(),
-    /** The value of `payoffRevision` when the row was last written. */
-    revision: integer().notNull(),
-    /** The row as JSON. Readers take every row whole, so columns would only slow the load. */
-    json: text().notNull(),
-  },
-  (table) => [index().on(table.revision)],
-);
-
-/** A single counter. Writers queue on its lock, so revisions commit in order and none is skipped. */
-export const payoffRevision = pgTable('payoff_revision', {
-  single: boolean().primaryKey().default(true),
-  value: integer().notNull(),
+/**
+ * A log that only grows: a later write under a row's key corrects it. Readers take every row whole and
+ * then only what is new, so a column for each field would slow the load and serve no query.
+ */
+export const payoffWrites = pgTable('payoff_writes', {
+  position: integer().primaryKey().generatedAlwaysAsIdentity(),
+  /** A JSON list of `[key, row]`. */
+  entries: text().notNull(),
 });
