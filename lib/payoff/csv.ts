@@ -42,6 +42,18 @@ function conventionsOf({ records, separator }: Sheet, layout: Layout): Conventio
   return { decimalMark: isPlainCsv ? '.' : decimalMarkOf(numbers), dateOrder: dateOrderOf(dates) };
 }
 
+/** A stray separator or quote moves every later cell, so such a row is refused even if it would read. */
+function faultInSplitting(cells: string[], columnCount: number): string | undefined {
+  if (cells.some((cell) => cell.startsWith('"') && /[\r\n]/.test(cell))) {
+    return 'A quote (") is left open, and swallows the lines up to the next one. Close it or remove it.';
+  }
+  const stray = cells.slice(columnCount).find(Boolean);
+  return (
+    stray &&
+    `"${oneLine(stray, 60)}" lies past the last column. Put quotes round any cell that holds the separator.`
+  );
+}
+
 /** The row, or what is wrong with it. */
 function readRow(cells: string[], layout: Layout, conventions: Conventions): PayoffRow | string {
   const row: Partial<Record<Field, unknown>> = {};
@@ -66,10 +78,7 @@ export function parsePayoffCsv(bytes: Uint8Array): { rows: PayoffRow[]; problems
   const rows: PayoffRow[] = [];
   const problems: BadRow[] = [];
   for (const { line, cells } of sheet.records) {
-    const stray = cells.slice(columnCount).find(Boolean);
-    const result = stray
-      ? `"${oneLine(stray, 60)}" lies past the last column. Put quotes round any cell that holds the separator.`
-      : readRow(cells, layout, conventions);
+    const result = faultInSplitting(cells, columnCount) ?? readRow(cells, layout, conventions);
     if (typeof result === 'string') problems.push({ line, message: result });
     else rows.push(result);
   }

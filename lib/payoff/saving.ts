@@ -2,13 +2,13 @@ import { sumSimple as sum } from 'simple-statistics';
 import { splitBy } from './group';
 import { MIN_TASKS } from './limits';
 import type { PayoffRow } from './row';
-import { knownCosts, meanCost, type RatedShape, successRate } from './shapes';
+import { knownCostOf, meanCost, type RatedShape, successRate } from './shapes';
 import { type Interval, normalInterval, varianceOf } from './statistics';
 
 /** What runs spent, against what the strongest model alone would have. */
 export interface Saving {
   tasks: number;
-  /** Tasks left out because part of their cost is unknown. */
+  /** Tasks left out because a rung's cost is unknown, or its row is missing or doubled. */
   tasksLeftOut: number;
   solved: number;
   spent: { planningUsd: number; failedRungsUsd: number; lastRungsUsd: number; totalUsd: number };
@@ -29,26 +29,38 @@ interface Job {
 const totalOf = (job: Job): number => job.planningUsd + job.failedRungsUsd + job.lastRungUsd;
 const rungOf = (row: PayoffRow): number => row.failedRungs?.length ?? 0;
 
-/** A market's solo entrant has a row of its own, but its cost is already in the market's. */
-function withoutEntrants(rows: PayoffRow[]): PayoffRow[] {
+/** The rungs in order. A market's solo entrant has a row too, but its cost is already in the market's. */
+function rungsIn(rows: PayoffRow[]): PayoffRow[] {
   if (rows.length === 1) return rows;
   const teamRungs = new Set(rows.filter((row) => row.pattern !== 'solo').map(rungOf));
-  return rows.filter((row) => row.pattern !== 'solo' || !teamRungs.has(rungOf(row)));
+  return rows
+    .filter((row) => row.pattern !== 'solo' || !teamRungs.has(rungOf(row)))
+    .sort((a, b) => rungOf(a) - rungOf(b));
 }
 
 /** One run's climb on one task; null unless each rung has one row, of known cost. */
 function jobOf(rows: PayoffRow[]): Job | null {
-  const rungs = withoutEntrants(rows).sort((a, b) => rungOf(a) - rungOf(b));
-  const job = { taskId: '', solved: false, planningUsd: 0, failedRungsUsd: 0, lastRungUsd: 0 };
-  for (const [rung, row] of rungs.entries()) {
-    if (row.costUsd === null || rungOf(row) !== rung) return null;
-    job.taskId = row.taskId;
-    job.solved = row.success;
-    job.failedRungsUsd += job.lastRungUsd;
-    job.lastRungUsd = row.costUsd;
+  const rungs = rungsIn(rows);
+  const last = rungs.at(-1);
+  if (!last || rungs.some((row, rung) => row.costUsd === null || rungOf(row) !== rung)) return null;
+  return {
+    taskId: last.taskId,
+    solved: last.success,
+    planningUsd: rows.reduce((usd, row) => usd + (row.planningUsd ?? 0), 0),
+    failedRungsUsd: knownCostOf(rungs) - (last.costUsd ?? 0),
+    lastRungUsd: last.costUsd ?? 0,
+  };
+}
+
+function totalsOf(jobs: Job[]): Pick<Saving, 'solved' | 'spent'> {
+  const spent = { planningUsd: 0, failedRungsUsd: 0, lastRungsUsd: 0, totalUsd: 0 };
+  for (const job of jobs) {
+    spent.planningUsd += job.planningUsd;
+    spent.failedRungsUsd += job.failedRungsUsd;
+    spent.lastRungsUsd += job.lastRungUsd;
+    spent.totalUsd += totalOf(job);
   }
-  for (const row of rows) job.planningUsd += row.planningUsd ?? 0;
-  return job;
+  return { solved: jobs.filter((job) => job.solved).length, spent };
 }
 
 /** The strongest model's result on the same task where it has one, and its average elsewhere. */
@@ -66,7 +78,7 @@ function against(jobs: Job[], { summary, tries }: RatedShape): Saving['strongest
     return (measuredUsd ?? averageUsd) - totalOf(job);
   });
   // The average is itself an estimate, and its error repeats in every task that borrows it.
-  const costs = knownCosts([...tries.values()].flat());
+  const costs = [...tries.values()].flat().flatMap((row) => row.costUsd ?? []);
   const variance = savings.length * varianceOf(savings) + (averaged ** 2 * varianceOf(costs)) / costs.length;
   return { model: summary.model, ...alone, savedUsd: normalInterval(sum(savings), variance) };
 }
@@ -104,18 +116,7 @@ export function estimateSaving(rows: PayoffRow[], solos: RatedShape[]): Saving |
     (row) => row.taskId,
   );
   const jobs = climbs.map(jobOf).filter((job) => job !== null);
-  const total = (part: (job: Job) => number) => jobs.reduce((soFar, job) => soFar + part(job), 0);
-  const spending = {
-    tasks: jobs.length,
-    tasksLeftOut: climbs.length - jobs.length,
-    solved: total((job) => +job.solved),
-    spent: {
-      planningUsd: total((job) => job.planningUsd),
-      failedRungsUsd: total((job) => job.failedRungsUsd),
-      lastRungsUsd: total((job) => job.lastRungUsd),
-      totalUsd: total(totalOf),
-    },
-  };
+  const spending = { tasks: jobs.length, tasksLeftOut: climbs.length - jobs.length, ...totalsOf(jobs) };
   const strongest = yardstick(rows, solos);
   if (typeof strongest === 'string') return { ...spending, strongest: null, lacking: strongest };
   const { model, rows: tries, unknownCosts } = strongest.summary;

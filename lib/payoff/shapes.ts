@@ -41,21 +41,18 @@ export const splitByShape = (rows: PayoffRow[]): PayoffRow[][] =>
     widthOf,
   );
 
-export const successesIn = (rows: PayoffRow[]): number => rows.reduce((sum, row) => sum + +row.success, 0);
+export const successesIn = (rows: PayoffRow[]): number =>
+  rows.reduce((count, row) => (row.success ? count + 1 : count), 0);
 export const successRate = (rows: PayoffRow[]): number => successesIn(rows) / rows.length;
 
-export const knownCosts = (rows: PayoffRow[]): number[] =>
-  rows.map((row) => row.costUsd).filter((cost) => cost !== null);
+const unknownCostsIn = (rows: PayoffRow[]): number =>
+  rows.reduce((count, row) => (row.costUsd === null ? count + 1 : count), 0);
+export const knownCostOf = (rows: PayoffRow[]): number =>
+  rows.reduce((usd, row) => usd + (row.costUsd ?? 0), 0);
 
 export function meanCost(rows: PayoffRow[]): number | null {
-  let total = 0;
-  let known = 0;
-  for (const { costUsd } of rows) {
-    if (costUsd === null) continue;
-    total += costUsd;
-    known += 1;
-  }
-  return known > 0 ? total / known : null;
+  const known = rows.length - unknownCostsIn(rows);
+  return known > 0 ? knownCostOf(rows) / known : null;
 }
 
 function measure(rows: PayoffRow[], first: PayoffRow): MeasuredShape {
@@ -63,7 +60,7 @@ function measure(rows: PayoffRow[], first: PayoffRow): MeasuredShape {
   const laterRungs = rows.filter(isConditional);
   const tries = groupBy(firstTries, (row) => row.taskId);
   // A task counts once however often it was tried: repeats say little about the next task.
-  const solved = sumSimple(Array.from(tries.values(), successRate));
+  const solved = sumSimple([...tries.values()].map(successRate));
   const summary: ShapeSummary = {
     id: shapeId(first),
     pattern: first.pattern,
@@ -73,7 +70,7 @@ function measure(rows: PayoffRow[], first: PayoffRow): MeasuredShape {
     tasks: tries.size,
     success: tries.size > 0 ? wilson(solved, tries.size) : null,
     costUsd: meanCost(firstTries),
-    unknownCosts: firstTries.filter((row) => row.costUsd === null).length,
+    unknownCosts: unknownCostsIn(firstTries),
     afterFailure: { rows: laterRungs.length, successes: successesIn(laterRungs) },
     onFrontier: false,
     sources: sourcesOf(rows),
