@@ -15,6 +15,8 @@ export interface Sheet {
 const SEPARATORS = [',', ';', '\t', '|'];
 const MAX_TITLE_LINES = 50;
 const MAX_HEADER_LENGTH = 10_000;
+/** As many as a spreadsheet has. */
+const MAX_COLUMNS = 16_384;
 const LINE_BREAK = /\r\n|\n|\r/g;
 
 /** `Cost (USD)`, `costUsd` and `cost_usd` name one column. */
@@ -42,6 +44,14 @@ function dropLines(text: string, count: number): string {
   return text.replace(new RegExp(`^(?:[^\r\n]*(?:${LINE_BREAK.source})){${count}}`), '');
 }
 
+/** A sheet whose columns were formatted whole is saved with a million empty rows. */
+function dropEmptyEnd(text: string, separator: string): string {
+  const filler = `${separator} \r\n`;
+  let end = text.length;
+  while (end > 0 && filler.includes(text.charAt(end - 1))) end -= 1;
+  return text.slice(0, end);
+}
+
 function splitRecords(text: string, separator: string, firstLine: number): Sheet['records'] {
   const records: Sheet['records'] = [];
   // The parser's own count is of the line where a record ends, and takes a quoted CRLF for two.
@@ -53,6 +63,7 @@ function splitRecords(text: string, separator: string, firstLine: number): Sheet
       ltrim: true,
       relax_quotes: true,
       relax_column_count: true,
+      ignore_last_delimiters: MAX_COLUMNS,
       skip_empty_lines: true,
       to: MAX_FILE_ROWS + 2,
       on_record: (cells, { empty_lines }) => {
@@ -80,7 +91,8 @@ export function readSheet(bytes: Uint8Array, required: string[]): Sheet {
     const garbledLine = 1 + lineBreaksIn(text.slice(0, garbledAt));
     throw badInput(`Line ${garbledLine} is not UTF-8 text. Save the sheet as "CSV UTF-8" and try again.`);
   }
-  const [first, ...records] = splitRecords(dropLines(text, line - 1), separator, line);
+  const table = dropEmptyEnd(dropLines(text, line - 1), separator);
+  const [first, ...records] = splitRecords(table, separator, line);
   if (records.length > MAX_FILE_ROWS) {
     const limit = MAX_FILE_ROWS.toLocaleString('en-US');
     throw badInput(`The file has over ${limit} rows. Split it and import each part.`);

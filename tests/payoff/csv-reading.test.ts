@@ -31,6 +31,7 @@ describe('a file reads like a clean one', () => {
     ['with semicolons and decimal commas', clean.replaceAll(',', ';').replace('.', ',')],
     ['under a title', `sep=,\n"Results, March"\n\n${clean}`],
     ['with empty rows and columns', clean.replaceAll('\n', ',,\n,,,\n\n')],
+    ['above a million empty rows', clean + ',,,,,,\r\n'.repeat(1e6)],
     ['with spaces round cells', clean.replaceAll(',', ' , ')],
     ['with every cell quoted', clean.replace(/[^,\n]+/g, '"$&"')],
     [
