@@ -22,14 +22,21 @@ export function CalibrationChart({ points }: { points: Point[] }) {
       height={240}
       aside={() => (
         <p className="text-muted text-xs">
-          On the dashed line, attempts succeeded as often as the planner said they would. Below it, the planner
-          was too hopeful. Choose a point to see its runs.
+          On the dashed line, attempts succeeded as often as the planner said they would. Below it, the
+          planner was too hopeful. Choose a point to see its runs.
         </p>
       )}
     >
       <XAxis {...CHANCE} dataKey="x" label={axisTitle('Predicted chance of success')} />
       <YAxis {...CHANCE} dataKey="y" width={44} />
-      <ReferenceLine segment={[{ x: 0, y: 0 }, { x: 1, y: 1 }]} stroke="var(--muted)" strokeDasharray="4 4" />
+      <ReferenceLine
+        segment={[
+          { x: 0, y: 0 },
+          { x: 1, y: 1 },
+        ]}
+        stroke="var(--muted)"
+        strokeDasharray="4 4"
+      />
     </PointChart>
   );
 }

@@ -73,7 +73,9 @@ export function CalibrationSection({ bands }: { bands: CalibrationBand[] }) {
       description="The chance that the planner gave each attempt, and how often such attempts succeeded."
     >
       {bands.length === 0 ? (
-        <Callout>Not enough evidence: no row carries a prediction. Runs record one with each attempt.</Callout>
+        <Callout>
+          Not enough evidence: no row carries a prediction. Runs record one with each attempt.
+        </Callout>
       ) : (
         <>
           <CalibrationChart points={bands.map(pointOf)} />

@@ -27,7 +27,11 @@ const STAND_INS = {
   'cost-unknown': 'A cost is unknown, so budgets may differ.',
 };
 
-type Matchup = NonNullable<Comparison['against']> & { verdict: Verdict; teamShape: ShapeSummary; soloShape: ShapeSummary };
+type Matchup = NonNullable<Comparison['against']> & {
+  verdict: Verdict;
+  teamShape: ShapeSummary;
+  soloShape: ShapeSummary;
+};
 
 function matchupsOf({ comparisons, shapes }: TaskTypeReport): Matchup[] {
   return comparisons.flatMap(({ team, verdict, against }) => {
@@ -37,7 +41,8 @@ function matchupsOf({ comparisons, shapes }: TaskTypeReport): Matchup[] {
   });
 }
 
-const intervalOf = ({ difference }: Matchup) => `${formatPoints(difference.low)} to ${formatPoints(difference.high)}`;
+const intervalOf = ({ difference }: Matchup) =>
+  `${formatPoints(difference.low)} to ${formatPoints(difference.high)}`;
 
 function pointOf(matchup: Matchup, line: number): Point {
   const { teamShape, soloShape, difference, verdict } = matchup;
@@ -64,8 +69,8 @@ function Side({ shape, name, note }: { shape: ShapeSummary; name: string; note?:
         {name}
       </RunsLink>
       <p className="text-muted text-xs">
-        {success && `${formatPercent(success.mean)} (${formatRange(success)})`} · {formatCost(shape.costUsd)} ·{' '}
-        {counted(shape.rows, 'row')}
+        {success && `${formatPercent(success.mean)} (${formatRange(success)})`} · {formatCost(shape.costUsd)}{' '}
+        · {counted(shape.rows, 'row')}
       </p>
       {note && <p className="text-warn text-xs">{note}</p>}
     </Td>
@@ -87,7 +92,11 @@ function MatchupTable({ label, matchups }: { label: string; matchups: Matchup[] 
         {matchups.map((matchup) => (
           <tr key={matchup.teamShape.id}>
             <Side shape={matchup.teamShape} name={shapeLabel(matchup.teamShape)} />
-            <Side shape={matchup.soloShape} name={formatModel(matchup.soloShape.model)} note={STAND_INS[matchup.basis]} />
+            <Side
+              shape={matchup.soloShape}
+              name={formatModel(matchup.soloShape.model)}
+              note={STAND_INS[matchup.basis]}
+            />
             <Td numeric>
               <span className="font-medium">{formatPoints(matchup.difference.mean)}</span>{' '}
               <span className="text-muted text-xs">{intervalOf(matchup)}</span>
@@ -110,7 +119,9 @@ function MatchupTable({ label, matchups }: { label: string; matchups: Matchup[] 
 export function ComparisonSection({ report }: { report: TaskTypeReport }) {
   const matchups = matchupsOf(report);
   const names = matchups.map(({ teamShape }) => patternAndWidth(teamShape));
-  const leaders = matchups.filter(({ teamShape }, index) => names.indexOf(patternAndWidth(teamShape)) === index);
+  const leaders = matchups.filter(
+    ({ teamShape }, index) => names.indexOf(patternAndWidth(teamShape)) === index,
+  );
   const untried = report.comparisons.length > 0 ? 'solo' : 'team';
   return (
     <Section

@@ -11,7 +11,8 @@ type RowShape = Pick<PayoffRow, 'pattern' | 'model' | 'width'>;
 export const patternAndWidth = ({ pattern, width }: RowShape): string =>
   `${patternLabels.get(pattern) ?? pattern}${width && width > 1 ? ` ×${width}` : ''}`;
 
-export const shapeLabel = (shape: RowShape): string => `${patternAndWidth(shape)} · ${formatModel(shape.model)}`;
+export const shapeLabel = (shape: RowShape): string =>
+  `${patternAndWidth(shape)} · ${formatModel(shape.model)}`;
 
 export const formatCount = (count: number): string => count.toLocaleString('en-US');
 export const counted = (count: number, noun: string): string =>

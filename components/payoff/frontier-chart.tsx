@@ -1,6 +1,6 @@
 'use client';
 
-import { ReferenceLine, XAxis, YAxis } from 'recharts';
+import { ReferenceLine, XAxis, type XAxisProps, YAxis } from 'recharts';
 import { formatPercent } from '@/components/ui/format';
 import { formatUsd } from '@/lib/core/money';
 import { MIN_TASKS } from '@/lib/payoff/limits';
@@ -14,14 +14,14 @@ const tickUsd = new Intl.NumberFormat('en-US', {
 });
 
 /** Prices often span a hundredfold, which only a logarithmic axis shows. It cannot show a free model. */
-function costAxis(costs: number[]) {
+function costAxis(costs: number[]): Pick<XAxisProps, 'scale' | 'domain' | 'ticks' | 'label'> {
   const [low, high] = spanOf(costs);
   if (low === 0 || high / low < 8) return { domain: [0, 'auto'], label: axisTitle('Mean cost of a try') };
   const ticks = Array.from({ length: 24 }, (_, step) => 10 ** (step - 12))
     .flatMap((decade) => [decade, 3 * decade])
     .filter((tick) => tick >= low / 1.3 && tick <= high * 1.3);
   const label = axisTitle('Mean cost of a try (logarithmic)');
-  return { scale: 'log' as const, domain: [low / 1.3, high * 1.3], ticks, label };
+  return { scale: 'log', domain: [low / 1.3, high * 1.3], ticks, label };
 }
 
 export function FrontierChart({ points, frontierIds }: { points: Point[]; frontierIds: string[] }) {
@@ -67,9 +67,22 @@ export function FrontierChart({ points, frontierIds }: { points: Point[]; fronti
         dataKey="x"
         tickFormatter={(usd) => tickUsd.format(usd)}
       />
-      <YAxis {...AXIS} type="number" dataKey="y" width={44} ticks={ticks} domain={spanOf(ticks)} tickFormatter={formatPercent} />
+      <YAxis
+        {...AXIS}
+        type="number"
+        dataKey="y"
+        width={44}
+        ticks={ticks}
+        domain={spanOf(ticks)}
+        tickFormatter={formatPercent}
+      />
       {frontier.slice(1).map((to, index) => (
-        <ReferenceLine key={to.id} segment={[frontier[index] ?? to, to]} stroke="var(--accent)" strokeWidth={1.5} />
+        <ReferenceLine
+          key={to.id}
+          segment={[frontier[index] ?? to, to]}
+          stroke="var(--accent)"
+          strokeWidth={1.5}
+        />
       ))}
     </PointChart>
   );

@@ -77,7 +77,9 @@ export function FrontierSection({ report: { shapes, shapesLeftOut } }: { report:
         <Callout>Only in the table: {counted(unplotted, 'shape')} with no first try of known cost.</Callout>
       )}
       {shapesLeftOut > 0 && (
-        <Callout>Left out: the {counted(shapesLeftOut, 'shape')} with the fewest rows. The export has them.</Callout>
+        <Callout>
+          Left out: the {counted(shapesLeftOut, 'shape')} with the fewest rows. The export has them.
+        </Callout>
       )}
       <Disclosure summary={`Table of ${counted(shapes.length, 'shape')}`} open={shapes.length <= FEW_SHAPES}>
         <Table aria-label="Shapes">

@@ -2,7 +2,7 @@ import { formatModel, formatPercent } from '@/components/ui/format';
 import { formatUsd } from '@/lib/core/money';
 import { MIN_TASKS } from '@/lib/payoff/limits';
 import type { TaskTypeReport } from '@/lib/payoff/report';
-import { counted, formatCost, formatRange } from './format';
+import { counted, formatCost, formatCount, formatRange } from './format';
 import { Stat, Stats } from './stat';
 
 const NOT_ENOUGH = 'Not enough evidence';
@@ -17,9 +17,12 @@ function BestSolo({ shapes }: TaskTypeReport) {
     );
   }
   return (
-    <Stat label={best.tasks < MIN_TASKS ? 'Strongest solo so far' : 'Strongest solo'} value={formatModel(best.model)}>
-      Solved {formatPercent(best.success.mean)} ({formatRange(best.success)}) of {counted(best.tasks, 'task')}.
-      Cost a try: {formatCost(best.costUsd)}.
+    <Stat
+      label={best.tasks < MIN_TASKS ? 'Strongest solo so far' : 'Strongest solo'}
+      value={formatModel(best.model)}
+    >
+      Solved {formatPercent(best.success.mean)} ({formatRange(best.success)}) of {counted(best.tasks, 'task')}
+      . Cost a try: {formatCost(best.costUsd)}.
     </Stat>
   );
 }
@@ -51,11 +54,12 @@ function Saved({ saving }: TaskTypeReport) {
       </Stat>
     );
   }
-  const { savedUsd, model } = saving.strongest;
+  const { savedUsd, model, solved } = saving.strongest;
   return (
     <Stat label="Estimated saving" value={formatUsd(savedUsd.mean)}>
       {formatUsd(savedUsd.low)} to {formatUsd(savedUsd.high)} over {counted(saving.tasks, 'task')}, against
-      always using {formatModel(model)}.
+      always using {formatModel(model)}, which would have solved about {formatCount(Math.round(solved))} to
+      your {formatCount(saving.solved)}.
     </Stat>
   );
 }

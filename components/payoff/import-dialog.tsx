@@ -17,7 +17,8 @@ import { ImportSummary } from './import-summary';
 async function upload(file: File, preview: boolean): Promise<ActionResult<ImportReport>> {
   if (file.size > MAX_FILE_BYTES) return { ok: false, error: FILE_TOO_LARGE };
   const response = await fetch(`/payoff/import${preview ? '?preview' : ''}`, { method: 'POST', body: file });
-  if (response.status === 401) return { ok: false, error: 'You are signed out. Reload the page and sign in.' };
+  if (response.status === 401)
+    return { ok: false, error: 'You are signed out. Reload the page and sign in.' };
   return response.json();
 }
 

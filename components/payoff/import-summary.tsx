@@ -17,7 +17,6 @@ function Sample({ rows }: { rows: ImportReport['sample'] }) {
       </thead>
       <tbody className="whitespace-nowrap">
         {rows.map((row, index) => (
-          // biome-ignore lint/suspicious/noArrayIndexKey: a file may hold equal rows
           <tr key={index}>
             <Td>{row.taskType}</Td>
             <Td>{row.taskId}</Td>

@@ -49,8 +49,22 @@ function Caption({ point }: { point: Point }) {
   );
 }
 
-function Mark({ cx = 0, cy = 0, point, chosen }: { cx?: number; cy?: number; point: Point; chosen: boolean }) {
-  const paint = { stroke: point.colour, strokeWidth: 1.5, fill: point.hollow ? 'var(--surface)' : point.colour };
+function Mark({
+  cx = 0,
+  cy = 0,
+  point,
+  chosen,
+}: {
+  cx?: number;
+  cy?: number;
+  point: Point;
+  chosen: boolean;
+}) {
+  const paint = {
+    stroke: point.colour,
+    strokeWidth: 1.5,
+    fill: point.hollow ? 'var(--surface)' : point.colour,
+  };
   return (
     <g transform={`translate(${cx} ${cy})`} className="cursor-pointer" data-point={point.title}>
       <circle r={8} fill="transparent" stroke={chosen ? 'var(--ink)' : 'none'} />

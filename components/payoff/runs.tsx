@@ -14,7 +14,6 @@ export function RunList({ sources: { runs, runRows, importedRows } }: { sources:
       {runs.length > 0 && (
         <ul className="divide-y">
           {runs.map((run, index) => (
-            // biome-ignore lint/suspicious/noArrayIndexKey: one run may have several equal rows
             <li key={index} className="flex items-center gap-2 py-1.5">
               <Badge tone={run.success ? 'good' : 'bad'}>{run.success ? 'Pass' : 'Fail'}</Badge>
               <span className="min-w-0 flex-1">
@@ -22,7 +21,9 @@ export function RunList({ sources: { runs, runRows, importedRows } }: { sources:
                   {run.runId}
                 </Link>
                 <span className="block text-muted text-xs">
-                  {[run.at?.slice(0, 10), run.afterFailure && 'after a failed rung'].filter(Boolean).join(', ')}
+                  {[run.at?.slice(0, 10), run.afterFailure && 'after a failed rung']
+                    .filter(Boolean)
+                    .join(', ')}
                 </span>
               </span>
               <span className="text-muted">{formatCost(run.costUsd)}</span>
@@ -43,13 +44,24 @@ export function RunList({ sources: { runs, runRows, importedRows } }: { sources:
 }
 
 /** A table cell that opens the runs behind its row. */
-export function RunsLink({ title, sources, children }: { title: string; sources: Sources; children: ReactNode }) {
+export function RunsLink({
+  title,
+  sources,
+  children,
+}: {
+  title: string;
+  sources: Sources;
+  children: ReactNode;
+}) {
   return (
     <Dialog
       title={title}
       description="The runs behind this figure."
       trigger={
-        <button type="button" className="text-left font-medium underline-offset-2 hover:text-accent hover:underline">
+        <button
+          type="button"
+          className="text-left font-medium underline-offset-2 hover:text-accent hover:underline"
+        >
           {children}
         </button>
       }

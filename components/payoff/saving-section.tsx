@@ -56,7 +56,9 @@ export function SavingSection({ saving }: { saving: Saving | null }) {
       {saving && saving.tasks > 0 && <SavingTable saving={saving} />}
       {saving?.lacking && <Callout>Not enough evidence. {saving.lacking}</Callout>}
       {saving && saving.tasksLeftOut > 0 && (
-        <Callout>Left out: {counted(saving.tasksLeftOut, 'task')} whose cost is partly unknown.</Callout>
+        <Callout>
+          Left out: {counted(saving.tasksLeftOut, 'task')} with a rung whose row or cost is missing.
+        </Callout>
       )}
       {!saving && (
         <Callout>

@@ -43,7 +43,12 @@ export default async function PayoffPage({ searchParams }: PayoffPageProps) {
       <RefreshOnChange />
       {selected ? (
         <>
-          <TaskTypePicker taskTypes={taskTypes} taskType={selected.taskType} rows={selected.rows} tasks={selected.tasks} />
+          <TaskTypePicker
+            taskTypes={taskTypes}
+            taskType={selected.taskType}
+            rows={selected.rows}
+            tasks={selected.tasks}
+          />
           <div key={selected.taskType} className="flex flex-col gap-9">
             <Headlines report={selected} />
             <ComparisonSection report={selected} />
