@@ -73,7 +73,9 @@ function summary(values: number[]): string {
 }
 
 for (const file of program.args) {
-  const rows = parsePayoffCsv(readFileSync(file)).rows.filter((row) => options.models?.test(row.model) ?? true);
+  const rows = parsePayoffCsv(readFileSync(file)).rows.filter(
+    (row) => options.models?.test(row.model) ?? true,
+  );
   const trials = Array.from({ length: options.orders }, (_, order) => trial(rows, options.firstSeed + order));
   const of = (figure: keyof ReturnType<typeof trial>) => summary(trials.map((result) => result[figure]));
   console.log(`${path.basename(file)}: mean (range) of ${options.orders} orders

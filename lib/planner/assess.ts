@@ -3,9 +3,11 @@ import { fromUsd, toUsd } from '@/lib/core/money';
 import { prompt } from '@/lib/core/prompt';
 import { clip } from '@/lib/core/text';
 import type { Effort } from '@/lib/core/words';
+import { REQUEST_OVERHEAD, tokenBound } from '@/lib/ledger/call-size';
 import { worstCase } from '@/lib/model/pricing';
 import type { Model } from '@/lib/model/types';
 import { sumBy } from './maths';
+import { limitOf } from './steering';
 import { GENERAL, TASK_TYPES } from './task-type';
 import type { Assessment, PlanRequest } from './types';
 
@@ -24,8 +26,6 @@ const MOST_ALLOWANCE_USD = 0.25;
 const SHARE_OF_BUDGET = 0.05;
 const BIG_PLAN = { budgetUsd: 20, width: 6 };
 const CHARACTERS_SENT = { need: 3000, notes: 1000 };
-/** What the ledger adds to a request's bytes to bound its input. */
-const FRAMING_TOKENS = 1000;
 
 const replySchema = z.object({
   taskType: z.enum([...TASK_TYPES.map(({ name }) => name), GENERAL]),
@@ -43,12 +43,8 @@ function parseReply(reply: string): z.infer<typeof replySchema> | undefined {
 }
 
 function worstCaseOf({ model, system, text, maxTokens }: PlannerCall) {
-  // As JSON, because the ledger counts the escapes too.
-  return worstCase(
-    model,
-    Buffer.byteLength(JSON.stringify({ system, text })) + 2 * FRAMING_TOKENS,
-    maxTokens,
-  );
+  // The overhead twice: once for the API's own, and once for the JSON around these two texts.
+  return worstCase(model, tokenBound({ system, text }) + 2 * REQUEST_OVERHEAD, maxTokens);
 }
 
 /** The calls that may be made, in order. Together they fit the allowance, even at their worst. */
@@ -67,8 +63,7 @@ function callsFor(request: PlanRequest, catalog: readonly Model[]): PlannerCall[
     return { model, effort, system, text, maxTokens: Math.min(maxTokens, model.maxOutputTokens) };
   };
 
-  const limitUsd = Math.min(pins.budgetUsd ?? Infinity, request.ceilingUsd ?? Infinity);
-  const allowance = fromUsd(Math.min(MOST_ALLOWANCE_USD, SHARE_OF_BUDGET * limitUsd));
+  const allowance = fromUsd(Math.min(MOST_ALLOWANCE_USD, SHARE_OF_BUDGET * limitOf(request)));
   const fits = (calls: PlannerCall[]) => sumBy(calls, worstCaseOf) <= allowance;
 
   const isBig = (pins.budgetUsd ?? 0) >= BIG_PLAN.budgetUsd || (pins.width ?? 0) >= BIG_PLAN.width;

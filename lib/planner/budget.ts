@@ -12,11 +12,12 @@ const CALL = { inputTokens: 10_000, outputTokens: 8_000 };
 const HEADROOM = 3;
 const SPARE_CALLS = 3;
 const TIDY_STEPS = [1, 1.5, 2, 2.5, 3, 4, 5, 6, 8, 10];
-const LEAST_CAP_USD = 0.05;
+/** Even on the cheapest model, a call late in a long conversation reserves several cents. */
+const LEAST_CAP_USD = 0.25;
 
 /** Rounds up to an amount that a person would type. */
 export function tidy(usd: number): number {
-  const cents = Math.ceil(100 * Math.max(usd, LEAST_CAP_USD));
+  const cents = Math.max(1, Math.ceil(100 * usd));
   const unit = 10 ** Math.floor(Math.log10(cents));
   const step = TIDY_STEPS.find((size) => size * unit >= cents && Number.isInteger(size * unit)) ?? 10;
   return (step * unit) / 100;
@@ -33,16 +34,16 @@ export function budgeter(catalog: readonly Model[]) {
     Math.max(
       ...rungs.map(({ estimate: { shape } }) => callUsd(shape.model) * (headcountOf(shape) + spareCalls)),
     );
-  const everyRungUsd = ({ rungs }: Ladder<Shape>) => sumBy(rungs, (rung) => rung.costUsd);
 
   return {
     /** The least with which a middling task can climb every rung. */
-    needUsd: (ladder: Ladder<Shape>): number => everyRungUsd(ladder) + reservedUsd(ladder, 0),
+    needUsd: (ladder: Ladder<Shape>): number =>
+      sumBy(ladder.rungs, (rung) => rung.aloneUsd) + reservedUsd(ladder, 0),
     /** The cap to ask for when the owner names none. */
-    capUsd: (ladder: Ladder<Shape>): number =>
-      tidy(
-        Math.max(HEADROOM * ladder.expectedCostUsd, 1.5 * everyRungUsd(ladder)) +
-          reservedUsd(ladder, SPARE_CALLS),
-      ),
+    capUsd(ladder: Ladder<Shape>): number {
+      const everyRungUsd = sumBy(ladder.rungs, (rung) => Math.max(rung.costUsd, rung.aloneUsd));
+      const workUsd = Math.max(HEADROOM * ladder.expectedCostUsd, 1.5 * everyRungUsd);
+      return tidy(Math.max(LEAST_CAP_USD, workUsd + reservedUsd(ladder, SPARE_CALLS)));
+    },
   };
 }

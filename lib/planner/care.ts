@@ -16,3 +16,6 @@ export const EFFORT_FOR_CARE: Record<Care, Effort> = {
   xhigh: 'xhigh',
   max: 'max',
 };
+
+/** Cost against high effort. An assumption: more effort means more thinking and more steps. */
+export const COST_AT_EFFORT: Record<Effort, number> = { low: 0.5, medium: 0.75, high: 1, xhigh: 1.4, max: 2 };

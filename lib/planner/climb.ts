@@ -1,16 +1,23 @@
 import { wilson } from '@/lib/payoff/statistics';
 import type { Estimate } from './estimate';
 import type { Ladder } from './ladder';
-import { maxBy } from './maths';
+import { maxBy, sumBy } from './maths';
 import type { RecordedShape } from './shapes';
 
 const MAX_RUNGS = 6;
+/** A rung takes time, so it must gain at least this share of what one attempt by the best solo costs. */
+const TOLL_OF_COST = 0.005;
+
 /**
- * A rung must earn its place, for it takes time and the best of many estimates flatters. It must gain
- * this share of a success, or this share of what one attempt by the best solo costs, whichever is less.
+ * A later rung's cost is sure, but its chance is the least certain figure in a plan. Unless it is the
+ * strongest, which the ladder is there to fall back on, it must repay its cost and this share again.
  */
-const TOLL_OF_SUCCESS = 0.002;
-const TOLL_OF_COST = 0.03;
+const MARGIN = 0.5;
+
+function speculativeUsd({ rungs }: Ladder<RecordedShape>): number {
+  const strongest = maxBy(rungs, ({ estimate }) => estimate.chance);
+  return sumBy(rungs.slice(1), (rung) => (rung === strongest ? 0 : rung.reach * rung.costUsd));
+}
 
 /** Every ladder that is one rung added, dropped or replaced away. */
 function* variations<T>(rungs: T[], pool: T[]): Generator<T[]> {
@@ -43,12 +50,17 @@ export function climb<S extends RecordedShape>(
   successUsd: number,
   allowed: (ladder: Ladder<S>) => boolean,
 ): Ladder<S> {
-  const tollUsd = Math.min(TOLL_OF_SUCCESS * successUsd, TOLL_OF_COST * start.expectedCostUsd);
-  const score = (ladder: Ladder<S>) => ladder.worth(successUsd) - tollUsd * ladder.rungs.length;
+  const tollUsd = TOLL_OF_COST * start.expectedCostUsd;
+  const score = (ladder: Ladder<S>) =>
+    ladder.worth(successUsd) - tollUsd * ladder.rungs.length - MARGIN * speculativeUsd(ladder);
   const build = (rungs: Estimate<S>[]) => rungs.reduce((ladder, rung) => ladder.with(rung), ground);
   for (let best = start; ; ) {
     const rungs = best.rungs.map((rung) => rung.estimate);
-    const next = maxBy([...variations(rungs, pool)].map(build).filter((ladder) => allowed(ladder) && stepsDownSurelyPay(ladder, successUsd)), score);
+    const nearby = [...variations(rungs, pool)].map(build);
+    const next = maxBy(
+      nearby.filter((ladder) => allowed(ladder) && stepsDownSurelyPay(ladder, successUsd)),
+      score,
+    );
     if (!next || score(next) <= score(best)) return best;
     best = next;
   }

@@ -4,10 +4,10 @@ import { clamp, logistic } from './maths';
  * Every task has a hidden difficulty and every shape an ability, both in log-odds: a shape succeeds
  * with chance logistic(ability − difficulty). That is why a failure says something about the next rung.
  */
-const LEVELS = Float64Array.from({ length: 15 }, (_, step) => (step - 7) * 1.25);
+export const LEVELS: Curve = Array.from({ length: 15 }, (_, step) => (step - 7) * 1.25);
 
 /** One number for each level of difficulty. */
-export type Curve = Float64Array;
+export type Curve = number[];
 
 export const curve = (at: (difficulty: number) => number): Curve => LEVELS.map(at);
 
@@ -17,7 +17,7 @@ export function dot(a: Curve, b: Curve): number {
   return total;
 }
 
-/** Adds `scale` × `source` to `target`, in place: fitting does this millions of times. */
+/** Adds `scale` × `source` to `target`, in place, because fitting does it for every attempt. */
 export function addTo(target: Curve, source: Curve, scale: number): void {
   for (let level = 0; level < target.length; level++) {
     target[level] = (target[level] ?? 0) + scale * (source[level] ?? 0);
@@ -27,7 +27,7 @@ export function addTo(target: Curve, source: Curve, scale: number): void {
 export const combine = (a: Curve, b: Curve, join: (a: number, b: number) => number): Curve =>
   a.map((value, level) => join(value, b[level] ?? 0));
 
-export const total = (values: Curve): number => values.reduce((sum, value) => sum + value, 0);
+const total = (values: Curve): number => values.reduce((sum, value) => sum + value, 0);
 
 export function normalised(weights: Curve): Curve {
   const sum = total(weights);

@@ -35,7 +35,8 @@ function lessonsFrom(evidence: Evidence, prior: Prior): { success: Lesson[]; cos
   const success: Lesson[] = [];
   const cost: Lesson[] = [];
   for (const [taskType, { measured }] of evidence) {
-    for (const { shape, rate, weight, costUsd, costWeight } of measured.values()) {
+    for (const { shape, rate, costUsd, all } of measured.values()) {
+      const { weight, costWeight } = all;
       const expected = prior(shape);
       success.push({
         taskType,
@@ -61,9 +62,10 @@ export function estimator(evidence: Evidence, prior: Prior) {
   const costShift = borrow(lessons.cost);
 
   return <S extends RecordedShape>(taskType: string, shape: S): Estimate<S> => {
-    const { mix, measured: all } = evidence.get(taskType) ?? NO_EVIDENCE;
-    const measured = all.get(shapeKey(shape));
-    const { rate = 0, weight = 0, costWeight = 0, costUsd = null } = measured ?? {};
+    const { mix, measured: byShape } = evidence.get(taskType) ?? NO_EVIDENCE;
+    const measured = byShape.get(shapeKey(shape));
+    const { rate = 0, costUsd = null } = measured ?? {};
+    const { weight = 0, costWeight = 0 } = measured?.all ?? {};
     const expected = prior(shape);
     const borrowedChance = expected.chance(successShift({ taskType, shape }));
     const borrowedCost = expected.costUsd * Math.exp(costShift({ taskType, shape }));

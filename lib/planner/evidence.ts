@@ -1,8 +1,9 @@
+import { groupBy } from '@/lib/payoff/group';
 import type { PayoffRow } from '@/lib/payoff/row';
 import { type Curve, dot, USUAL_COST_CURVE, USUAL_MIX } from './difficulty';
 import { fit } from './fit';
-import { type Attempt, gather, type Task } from './history';
-import { entry } from './maths';
+import { type Attempt, dayOf, gather, Tally, type Task } from './history';
+import { sumBy } from './maths';
 import { type RecordedShape, shapeKey } from './shapes';
 
 /** What the rows say of one shape on one task type. */
@@ -12,18 +13,16 @@ export interface Measured {
   index: number;
   rows: number;
   /** Its rows, with old ones counting for less. */
-  weight: number;
-  /** The same, for rows with a known cost. */
-  costWeight: number;
-  /** Weighted counts of the rows that no failed rung came before. */
-  firstTries: { weight: number; successes: number };
+  all: Tally;
+  /** Those that no failed rung came before. */
+  firstTries: Tally;
   /** Success and cost on new tasks, even if it has only ever been a later rung. */
   rate: number;
   costUsd: number | null;
 }
 
-/** The last attempt of each shape on one task. */
-export type SharedTask = ReadonlyMap<number, Attempt>;
+/** The last attempt of each shape on one task, by the shape's index. */
+export type SharedTask = readonly (Attempt | undefined)[];
 
 export interface TypeEvidence {
   mix: Curve;
@@ -48,39 +47,36 @@ export const NO_EVIDENCE: TypeEvidence = {
 };
 
 function latestShared(tasks: Task[]): SharedTask[] {
-  const freshness = (task: Task) => task.findLast((attempt) => attempt.weight > 0)?.weight ?? 0;
-  return tasks
-    .filter((task) => task.length > 1)
-    .sort((a, b) => freshness(a) - freshness(b))
-    .slice(-SHARED_TASKS_KEPT)
-    .map((task) => new Map(task.map((attempt) => [attempt.shape, attempt])));
+  const byFreshness = groupBy(
+    tasks.filter((task) => task.length > 1),
+    (task) => task.at(-1)?.weight ?? 0,
+  );
+  const latest: Task[] = [];
+  for (const [, group] of [...byFreshness].sort(([a], [b]) => b - a)) {
+    if (latest.length < SHARED_TASKS_KEPT) latest.push(...group.slice(latest.length - SHARED_TASKS_KEPT));
+  }
+  return latest.map((task) => {
+    const byShape: Attempt[] = [];
+    for (const attempt of task) byShape[attempt.shape] = attempt;
+    return byShape;
+  });
 }
 
-export function digestType(rows: readonly PayoffRow[], now: Date): TypeEvidence {
-  const history = gather(rows, now);
+function digestType(rows: readonly PayoffRow[], today: number): TypeEvidence {
+  const history = gather(rows, today);
   const { mix, costCurve, shapes } = fit(history);
   const measured = history.shapes.map((shape, index): Measured => {
-    const firstTries = { weight: 0, successes: 0 };
-    return {
-      shape,
-      index,
-      rows: 0,
-      weight: 0,
-      costWeight: 0,
-      firstTries,
-      rate: 0,
-      costUsd: null,
-      ...shapes[index],
-    };
+    const { rate = 0, costUsd = null } = shapes[index] ?? {};
+    return { shape, index, rows: 0, all: new Tally(), firstTries: new Tally(), rate, costUsd };
   });
-  for (const attempt of history.tasks.flat()) {
-    const record = measured[attempt.shape];
-    if (!record || attempt.weight === 0) continue;
-    record.rows += 1;
-    record.weight += attempt.weight;
-    if (attempt.costUsd !== null) record.costWeight += attempt.weight;
-    if (attempt.firstTry) record.firstTries.weight += attempt.weight;
-    if (attempt.firstTry && attempt.success) record.firstTries.successes += attempt.weight;
+  for (const task of history.tasks) {
+    for (const attempt of task) {
+      const record = measured[attempt.shape];
+      if (!record || attempt.weight === 0) continue;
+      record.rows += 1;
+      record.all.add(attempt);
+      if (attempt.firstTry) record.firstTries.add(attempt);
+    }
   }
   return {
     mix,
@@ -90,8 +86,25 @@ export function digestType(rows: readonly PayoffRow[], now: Date): TypeEvidence 
   };
 }
 
-export function digest(rows: readonly PayoffRow[], now: Date): Evidence {
-  const byType = new Map<string, PayoffRow[]>();
-  for (const row of rows) entry(byType, row.taskType, () => []).push(row);
-  return new Map([...byType].map(([taskType, own]) => [taskType, digestType(own, now)]));
+/** By a task type's first row. Rows are never changed in place, so the same rows mean the same result. */
+const digested = new WeakMap<PayoffRow, { rows: PayoffRow[]; today: number; evidence: TypeEvidence }>();
+
+function digestTypeOnce(rows: PayoffRow[], today: number): TypeEvidence {
+  const [first] = rows;
+  if (!first) return NO_EVIDENCE;
+  const last = digested.get(first);
+  const isSame = last?.rows.length === rows.length && last.rows.every((row, at) => row === rows[at]);
+  const evidence = isSame && last.today === today ? last.evidence : digestType(rows, today);
+  digested.set(first, { rows, today, evidence });
+  return evidence;
 }
+
+/** A new row costs a fit of its own task type only. */
+export function digest(rows: readonly PayoffRow[], now: Date): Evidence {
+  const byType = groupBy(rows, (row) => row.taskType);
+  return new Map([...byType].map(([taskType, own]) => [taskType, digestTypeOnce(own, dayOf(now))]));
+}
+
+/** How many rows a task type has, with old ones counting for less. */
+export const weightOfAll = ({ measured }: TypeEvidence): number =>
+  sumBy(measured.values(), ({ all }) => all.weight);

@@ -1,3 +1,4 @@
+import { type Cohort, cohortsOf } from './cohorts';
 import {
   abilityFor,
   addTo,
@@ -5,12 +6,13 @@ import {
   combine,
   curve,
   dot,
+  LEVELS,
   normalised,
   successCurve,
   USUAL_COST_CURVE,
   USUAL_MIX,
 } from './difficulty';
-import type { History, Task } from './history';
+import type { History } from './history';
 import { entry } from './maths';
 
 const ROUNDS = 12;
@@ -28,59 +30,26 @@ export interface Fit {
   shapes: { rate: number; costUsd: number | null }[];
 }
 
-/** Tasks with the same outcomes tell the same story, so it is worked out once for them all. */
-interface Cohort {
-  example: Task;
-  tasks: Task[];
-  /** The weight of its tasks that were met new. Those known only through a later rung are a hard sample. */
-  newTasks: number;
-  /** Summed over its tasks, by shape. */
-  weights: Map<number, number>;
-}
-
-function cohortsOf(tasks: Task[]): Cohort[] {
-  const cohorts = new Map<string, Cohort>();
-  for (const task of tasks) {
-    const outcomes = task.map(({ shape, success }) => 2 * shape + Number(success));
-    const cohort = entry(cohorts, outcomes.join(), () => ({
-      example: task,
-      tasks: [],
-      newTasks: 0,
-      weights: new Map(),
-    }));
-    cohort.tasks.push(task);
-    cohort.newTasks += task.findLast((attempt) => attempt.firstTry)?.weight ?? 0;
-    for (const { shape, weight } of task) {
-      cohort.weights.set(shape, (cohort.weights.get(shape) ?? 0) + weight);
-    }
-  }
-  return [...cohorts.values()];
-}
-
 class ShapeFit {
   successes = 0;
   /** The difficulty of the tasks it met. */
   met = curve(() => 0);
   ability = 0;
-  logPass = curve(() => 0);
   logFail = curve(() => 0);
 
   refit(mix: Curve): void {
     addTo(this.met, mix, PRIOR_ROWS);
     this.ability = abilityFor(this.successes + PRIOR_ROWS / 2, this.met, this.ability);
-    const chances = successCurve(this.ability);
-    this.logPass = chances.map(Math.log);
-    this.logFail = chances.map((chance) => Math.log1p(-chance));
+    this.logFail = successCurve(this.ability).map((chance) => Math.log1p(-chance));
     this.met.fill(0);
   }
 }
 
-function difficultyOf(task: Task, shapes: ShapeFit[], logMix: Curve): Curve {
+function difficultyOf({ attempts, passes }: Cohort, shapes: ShapeFit[], logMix: Curve): Curve {
+  // A pass is e^(ability − difficulty) times as likely as a failure, and the ability cancels out.
   const logWeights = logMix.slice();
-  for (const attempt of task) {
-    const shape = shapes[attempt.shape];
-    if (shape) addTo(logWeights, attempt.success ? shape.logPass : shape.logFail, 1);
-  }
+  addTo(logWeights, LEVELS, -passes);
+  for (const { shape } of attempts) addTo(logWeights, shapes[shape]?.logFail ?? [], 1);
   const peak = Math.max(...logWeights);
   return normalised(logWeights.map((logWeight) => Math.exp(logWeight - peak)));
 }
@@ -89,28 +58,22 @@ function difficultyOf(task: Task, shapes: ShapeFit[], logMix: Curve): Curve {
 export function fit(history: History): Fit {
   const cohorts = cohortsOf(history.tasks);
   const shapes = history.shapes.map(() => new ShapeFit());
-  for (const { shape, success, weight } of history.tasks.flat()) {
+  for (const { shape, tally } of cohorts.flatMap((cohort) => cohort.attempts)) {
     const fitted = shapes[shape];
-    if (fitted && success) fitted.successes += weight;
+    if (fitted) fitted.successes += tally.successes;
   }
 
   let mix = USUAL_MIX;
   let placed = cohorts.map((cohort) => ({ cohort, difficulty: mix }));
   for (let round = 0; round <= ROUNDS; round++) {
     const logMix = mix.map(Math.log);
-    if (round > 0) {
-      placed = cohorts.map((cohort) => ({
-        cohort,
-        difficulty: difficultyOf(cohort.example, shapes, logMix),
-      }));
-    }
+    if (round > 0)
+      placed = cohorts.map((cohort) => ({ cohort, difficulty: difficultyOf(cohort, shapes, logMix) }));
     const seen = USUAL_MIX.map((share) => share * PRIOR_TASKS);
     for (const { cohort, difficulty } of placed) {
       addTo(seen, difficulty, cohort.newTasks);
-      for (const [index, weight] of cohort.weights) {
-        const shape = shapes[index];
-        if (shape) addTo(shape.met, difficulty, weight);
-      }
+      for (const { shape, tally } of cohort.attempts)
+        addTo(shapes[shape]?.met ?? [], difficulty, tally.weight);
     }
     mix = normalised(seen);
     for (const shape of shapes) shape.refit(mix);
@@ -131,16 +94,16 @@ export function fit(history: History): Fit {
 
 type Placed = { cohort: Cohort; difficulty: Curve }[];
 
-/** Each shape's cost where the curve is 1. Rows with no cost are left out, never read as free. */
+/** Each shape's cost where the curve is 1. */
 function meanCosts(placed: Placed, costCurve: Curve): Map<number, number> {
   const sums = new Map<number, { spent: number; size: number }>();
   for (const { cohort, difficulty } of placed) {
     const size = dot(difficulty, costCurve);
-    for (const { shape, costUsd, weight } of cohort.tasks.flat()) {
-      if (costUsd === null) continue;
+    for (const { shape, tally } of cohort.attempts) {
+      if (tally.costWeight === 0) continue;
       const sum = entry(sums, shape, () => ({ spent: 0, size: 0 }));
-      sum.spent += weight * costUsd;
-      sum.size += weight * size;
+      sum.spent += tally.spentUsd;
+      sum.size += tally.costWeight * size;
     }
   }
   return new Map([...sums].map(([shape, { spent, size }]) => [shape, spent / size]));
@@ -150,11 +113,11 @@ function fitCostCurve(placed: Placed, costs: Map<number, number>, mix: Curve): C
   const sizes = USUAL_COST_CURVE.map((size) => size * PRIOR_TASKS);
   const weights = curve(() => PRIOR_TASKS);
   for (const { cohort, difficulty } of placed) {
-    for (const { shape, costUsd, weight } of cohort.tasks.flat()) {
+    for (const { shape, tally } of cohort.attempts) {
       const mean = costs.get(shape);
-      if (costUsd === null || !mean) continue;
-      addTo(sizes, difficulty, (weight * costUsd) / mean);
-      addTo(weights, difficulty, weight);
+      if (!mean) continue;
+      addTo(sizes, difficulty, tally.spentUsd / mean);
+      addTo(weights, difficulty, tally.costWeight);
     }
   }
   const fitted = combine(sizes, weights, (size, weight) => size / weight);

@@ -1,6 +1,7 @@
 import type { PayoffRow } from '@/lib/payoff/row';
+import { COST_AT_EFFORT } from './care';
 import { entry } from './maths';
-import { type RecordedShape, shapeKey } from './shapes';
+import { type RecordedShape, widthOf } from './shapes';
 
 const HALF_LIFE_DAYS = 90;
 const DAY_MS = 86_400_000;
@@ -9,6 +10,7 @@ export interface Attempt {
   /** An index into its history's shapes. */
   shape: number;
   success: boolean;
+  /** As it would have been at high effort, so that runs at any care teach each other. */
   costUsd: number | null;
   /** 1 when new, halving as it ages. */
   weight: number;
@@ -24,36 +26,72 @@ export interface History {
   tasks: Task[];
 }
 
-/** A row with no date is taken as new. Whole days, so that a fresh row weighs exactly 1. */
-function weightOf({ at }: PayoffRow, now: Date): number {
-  const days = at ? Math.floor((now.getTime() - at.getTime()) / DAY_MS) : 0;
-  return Math.max(1e-6, 0.5 ** (Math.max(0, days) / HALF_LIFE_DAYS));
+/** Attempts summed by weight. An unknown cost is left out, never read as free. */
+export class Tally {
+  weight = 0;
+  successes = 0;
+  costWeight = 0;
+  spentUsd = 0;
+
+  add({ weight, success, costUsd }: Attempt): void {
+    this.weight += weight;
+    if (success) this.successes += weight;
+    if (costUsd === null) return;
+    this.costWeight += weight;
+    this.spentUsd += weight * costUsd;
+  }
 }
 
-export function gather(rows: readonly PayoffRow[], now: Date): History {
-  const shapes: RecordedShape[] = [];
-  const indexes = new Map<string, number>();
-  const indexOf = (shape: RecordedShape) =>
-    entry(indexes, shapeKey(shape), () => {
-      return shapes.push({ pattern: shape.pattern, model: shape.model, width: shape.width }) - 1;
-    });
+export const dayOf = (date: Date): number => Math.floor(date.getTime() / DAY_MS);
 
+/** A row with no date is taken as new. */
+function weightOf({ at }: PayoffRow, today: number): number {
+  const days = at ? today - dayOf(at) : 0;
+  return days > 0 ? Math.max(1e-6, Math.exp((-Math.LN2 * days) / HALF_LIFE_DAYS)) : 1;
+}
+
+/** Numbers shapes as they appear. It builds no key, which would take longer than all the rest of a row. */
+function numberer(shapes: RecordedShape[]): (shape: RecordedShape) => number {
+  const byModel = new Map<string, { pattern: string; width: number; index: number }[]>();
+  return (shape) => {
+    const { pattern, model } = shape;
+    const width = widthOf(shape);
+    const known = entry(byModel, model, () => []);
+    for (const other of known) if (other.width === width && other.pattern === pattern) return other.index;
+    known.push({ pattern, width, index: shapes.length });
+    return shapes.push({ pattern, model, width }) - 1;
+  };
+}
+
+export function gather(rows: readonly PayoffRow[], today: number): History {
+  const shapes: RecordedShape[] = [];
+  const indexOf = numberer(shapes);
   const tasks = new Map<string, Task>();
+  const climbs: { task: Task; failedRungs: RecordedShape[] }[] = [];
   for (const row of rows) {
-    const { success, costUsd, failedRungs = [] } = row;
-    const firstTry = failedRungs.length === 0;
-    const attempt = { shape: indexOf(row), success, costUsd, weight: weightOf(row, now), firstTry };
-    entry(tasks, row.taskId, () => []).push(attempt);
+    const { taskId, success, costUsd, effort, failedRungs } = row;
+    const attempt: Attempt = {
+      shape: indexOf(row),
+      success,
+      costUsd: costUsd === null ? null : costUsd / COST_AT_EFFORT[effort ?? 'high'],
+      weight: weightOf(row, today),
+      firstTry: !failedRungs?.length,
+    };
+    let task = tasks.get(taskId);
+    if (task) task.push(attempt);
+    else {
+      task = [attempt];
+      tasks.set(taskId, task);
+    }
+    if (failedRungs?.length) climbs.push({ task, failedRungs });
   }
   // A failed rung with no row of its own shows that the task was hard. It has no weight, as the
   // tasks that it passed are missing too.
-  const met = new Map<Task, Set<number>>();
-  for (const { taskId, failedRungs = [] } of rows) {
-    for (const shape of failedRungs.map(indexOf)) {
-      const task = entry(tasks, taskId, () => []);
-      const known = entry(met, task, () => new Set(task.map((attempt) => attempt.shape)));
-      if (!known.has(shape)) task.push({ shape, success: false, costUsd: null, weight: 0, firstTry: false });
-      known.add(shape);
+  for (const { task, failedRungs } of climbs) {
+    for (const rung of failedRungs) {
+      const shape = indexOf(rung);
+      if (task.some((attempt) => attempt.shape === shape)) continue;
+      task.unshift({ shape, success: false, costUsd: null, weight: 0, firstTry: false });
     }
   }
   return { shapes, tasks: [...tasks.values()] };

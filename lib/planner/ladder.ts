@@ -1,14 +1,19 @@
 import { afterFailure, type Curve, dot } from './difficulty';
 import type { Estimate } from './estimate';
 import type { SharedTask, TypeEvidence } from './evidence';
+import { Tally } from './history';
 import { entry, logistic, logit, shrink } from './maths';
 import { isSolo, type RecordedShape } from './shapes';
 
 /** One attempt, given that every rung before it failed. */
 export interface Rung<S extends RecordedShape> {
   estimate: Estimate<S>;
+  /** The chance that it is needed at all. */
+  reach: number;
   chance: number;
   costUsd: number;
+  /** Its cost on a middling task, wherever it stands in the ladder. */
+  aloneUsd: number;
   /** How many rows that chance is worth. */
   strength: number;
 }
@@ -24,34 +29,29 @@ export interface Slant {
 const MODEL_TASKS = 15;
 const MODEL_COST_TASKS = 8;
 
-function tally(tasks: SharedTask[], shape: number) {
-  const seen = { weight: 0, successes: 0, costWeight: 0, spent: 0 };
+function tally(tasks: SharedTask[], { measured }: Estimate): Tally {
+  const seen = new Tally();
+  if (!measured) return seen;
   for (const task of tasks) {
-    const attempt = task.get(shape);
-    if (!attempt) continue;
-    seen.weight += attempt.weight;
-    if (attempt.success) seen.successes += attempt.weight;
-    if (attempt.costUsd === null) continue;
-    seen.costWeight += attempt.weight;
-    seen.spent += attempt.weight * attempt.costUsd;
+    const attempt = task[measured.index];
+    if (attempt) seen.add(attempt);
   }
   return seen;
 }
 
+/** In standard deviations. */
 const SURPRISE = 2.5;
 
 /**
  * The difficulty model is steadier than a count of a few tasks, so it stands until the count is further
  * off than luck explains, as when two models share a blind spot or cover each other's.
  */
-function corrected(modelChance: number, { successes, weight }: ReturnType<typeof tally>): number {
+function corrected(modelChance: number, { successes, weight }: Tally): number {
   const counted = shrink(successes, weight, modelChance, MODEL_TASKS);
   const luck = SURPRISE ** 2 * weight * Math.max(modelChance * (1 - modelChance), 0.05);
   const miss = (successes - weight * modelChance) ** 2;
   return miss > luck ? counted + (luck / miss) * (modelChance - counted) : modelChance;
 }
-
-const UNMEASURED = -1;
 
 /** Shapes tried in turn, with what is known of the tasks that get past them all. */
 export class Ladder<S extends RecordedShape> {
@@ -95,15 +95,17 @@ export class Ladder<S extends RecordedShape> {
   private extend(estimate: Estimate<S>): Ladder<S> {
     const { mix, tasks } = this.remaining();
     // A first rung's own rows are in its estimate already.
-    const seen = tally(this.below ? tasks : [], estimate.measured?.index ?? UNMEASURED);
+    const seen = tally(this.below ? tasks : [], estimate);
     const modelCost = estimate.costUsd * dot(mix, this.evidence.costCurve);
     const chance = corrected(dot(mix, estimate.chanceByDifficulty), seen);
     const rung: Rung<S> = {
       estimate,
+      reach: this.failure,
       chance: logistic(
         logit(chance) + this.slant.logOdds + (isSolo(estimate.shape) ? 0 : this.slant.teamLogOdds),
       ),
-      costUsd: shrink(seen.spent, seen.costWeight, modelCost, MODEL_COST_TASKS) * this.slant.costFactor,
+      costUsd: shrink(seen.spentUsd, seen.costWeight, modelCost, MODEL_COST_TASKS) * this.slant.costFactor,
+      aloneUsd: estimate.costUsd * this.slant.costFactor,
       strength: this.below ? Math.min(estimate.strength, seen.weight + MODEL_TASKS) : estimate.strength,
     };
     return new Ladder(
@@ -125,9 +127,8 @@ export class Ladder<S extends RecordedShape> {
       return this.left;
     }
     const before = this.below.remaining();
-    const tasks = before.tasks.filter(
-      (task) => task.get(top.measured?.index ?? UNMEASURED)?.success === false,
-    );
+    const { measured } = top;
+    const tasks = measured ? before.tasks.filter((task) => task[measured.index]?.success === false) : [];
     this.left = { mix: afterFailure(before.mix, top.chanceByDifficulty), tasks };
     return this.left;
   }

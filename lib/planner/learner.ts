@@ -1,13 +1,17 @@
+import type { Shape } from '@/lib/core/words';
 import type { PayoffRow } from '@/lib/payoff/row';
 import { estimator } from './estimate';
-import { digest, type Evidence, NO_EVIDENCE } from './evidence';
+import { digest, NO_EVIDENCE } from './evidence';
 import { entry, sumBy } from './maths';
 import { NO_SLANT, solosWorth, unpricedPrior } from './priors';
 import { select } from './select';
-import { isPattern, type RecordedShape, shapeKey, widthOf } from './shapes';
+import { type RecordedShape, shapeKey } from './shapes';
 
 /** Refitting after every task would take time that grows with the square of the file. */
 const REFIT_AT_GROWTH = 1.05;
+
+/** A replay cannot choose the effort, so a row costs what it says. */
+const atFaceValue = (row: PayoffRow): PayoffRow => (row.effort ? { ...row, effort: null } : row);
 
 /** A replay's planner: the selection that runs use, over models that are known only by their rows. */
 export class Learner {
@@ -20,7 +24,7 @@ export class Learner {
     private readonly successUsd: number,
     private readonly hasReferee: boolean,
   ) {
-    this.rows = history.flat();
+    this.rows = history.flat().map(atFaceValue);
     this.tasks = history.length;
     this.belief = this.refit();
   }
@@ -43,11 +47,11 @@ export class Learner {
 
   /** Takes in one task's attempts, each as a run would record it: conditional on the failures before it. */
   learn(attempts: PayoffRow[]): void {
-    const rungs = attempts.flatMap(({ pattern, model, width }) =>
-      isPattern(pattern) ? [{ pattern, model, width: widthOf({ pattern, model, width }) }] : [],
-    );
+    // Only solos are followed by another rung.
+    const rungs = attempts.map(({ model }): Shape => ({ pattern: 'solo', model, width: 1 }));
     attempts.forEach((row, rung) => {
-      this.rows.push({ ...row, failedRungs: rung === 0 ? row.failedRungs : rungs.slice(0, rung) });
+      const failedRungs = rung === 0 ? row.failedRungs : rungs.slice(0, rung);
+      this.rows.push({ ...atFaceValue(row), failedRungs });
     });
     this.tasks += 1;
   }
@@ -55,7 +59,7 @@ export class Learner {
   private refit() {
     // The present is the date of the latest row known, so that a replay gives the same result any day.
     const now = new Date(this.rows.reduce((latest, { at }) => Math.max(latest, at?.getTime() ?? 0), 0));
-    const evidence: Evidence = digest(this.rows, now);
+    const evidence = digest(this.rows, now);
     const priced = this.rows.filter((row) => row.costUsd !== null);
     const soloCostUsd = sumBy(priced, (row) => row.costUsd ?? 0) / (sumBy(priced, solosWorth) || 1);
     const estimate = estimator(evidence, unpricedPrior(soloCostUsd));

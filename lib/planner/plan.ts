@@ -4,15 +4,14 @@ import type { Model } from '@/lib/model/types';
 import { budgeter, tidy } from './budget';
 import { EFFORT_FOR_CARE } from './care';
 import { estimator } from './estimate';
-import { type Evidence, NO_EVIDENCE } from './evidence';
+import { type Evidence, NO_EVIDENCE, weightOfAll } from './evidence';
 import { forecastOf, rowsBehind } from './forecast';
-import { sumBy } from './maths';
 import { catalogPrior, slantOf } from './priors';
 import { type Decision, headline, reasonsFor } from './reasons';
 import { seedStrength, weighSeeds } from './seeds';
 import { type Choice, type Option, select } from './select';
-import { isSolo } from './shapes';
-import { candidatesFor, checkSteering } from './steering';
+import { isSolo, SHAPE_FIELDS } from './shapes';
+import { candidatesFor, checkSteering, limitOf } from './steering';
 import { guessTaskType } from './task-type';
 import type { Assessment, Plan, PlanRequest } from './types';
 import { Wording } from './wording';
@@ -27,11 +26,12 @@ export interface PlanContext {
 const RUNNERS_UP = 3;
 
 /** A seeded budget starts as the cap and moves to the computed one as rows arrive. */
-function capFor({ pins, seeds, ceilingUsd = Infinity }: PlanRequest, usualUsd: number, rows: number): number {
-  const { budgetUsd: seedUsd } = seeds;
-  const strength = seedUsd === undefined ? 0 : seedStrength(rows, rows);
-  const seededUsd = strength === 1 ? seedUsd : tidy(usualUsd + strength * ((seedUsd ?? 0) - usualUsd));
-  return Math.min(pins.budgetUsd ?? seededUsd ?? usualUsd, ceilingUsd);
+function capFor(request: PlanRequest, usualUsd: number, rows: number): number {
+  const { budgetUsd: seedUsd = usualUsd } = request.seeds;
+  const strength = seedStrength(rows, rows);
+  const isSettled = strength === 1 || seedUsd === usualUsd;
+  const seededUsd = isSettled ? seedUsd : tidy(usualUsd + strength * (seedUsd - usualUsd));
+  return Math.min(request.pins.budgetUsd ?? seededUsd, limitOf(request));
 }
 
 /** The best of the rest, always with the team that came nearest. */
@@ -48,43 +48,45 @@ export function plan(request: PlanRequest, { evidence, catalog, careValues, asse
   const effort = EFFORT_FOR_CARE[request.care];
   const successUsd = careValues[request.care];
   const own = evidence.get(taskType) ?? NO_EVIDENCE;
-  const estimate = estimator(evidence, catalogPrior(catalog, effort, request.hasRepository));
+  const estimate = estimator(evidence, catalogPrior(catalog, request.hasRepository));
   const { needUsd, capUsd } = budgeter(catalog);
 
   const choiceOf = (shapes: Shape[], limitUsd: number): Choice<Shape> => ({
     estimates: shapes.map((shape) => estimate(taskType, shape)),
     evidence: own,
-    slant: slantOf(assessment),
+    slant: slantOf(assessment, effort),
     successUsd,
     hasReferee: request.hasReferee,
     budget: { needUsd, limitUsd },
   });
-  const limitUsd = Math.min(request.pins.budgetUsd ?? Infinity, request.ceilingUsd ?? Infinity);
-  const choice = choiceOf(candidatesFor(request, catalog, own), limitUsd);
-  const { pick: unseeded, options } = select(choice);
-  const { pick, fate: seedFate } = weighSeeds(choice, unseeded, request.seeds);
-
-  const usualCapUsd = capUsd(pick.ladder);
-  const rows = sumBy(own.measured.values(), (measured) => measured.weight);
-  const budgetUsd = capFor(request, usualCapUsd, rows);
+  const candidates = candidatesFor(request, catalog, own);
+  const decide = (limitUsd: number) => {
+    const choice = choiceOf(candidates, limitUsd);
+    const { pick: unseeded, options } = select(choice);
+    return { ...weighSeeds(choice, unseeded, request.seeds), options };
+  };
+  const unlimited = decide(Infinity);
+  const budgetUsd = capFor(request, capUsd(unlimited.pick.ladder), weightOfAll(own));
+  const isShort = budgetUsd < needUsd(unlimited.pick.ladder);
+  const { pick, fate: seedFate, options } = isShort ? decide(budgetUsd) : unlimited;
 
   const words = new Wording(catalog);
   const isNew = (option: Option<Shape>, ...shown: Option<Shape>[]) =>
     shown.every(({ ladder }) => words.ladder(ladder) !== words.ladder(option.ladder));
+  const isSteered = seedFate === 'followed' || SHAPE_FIELDS.some((name) => request.pins[name] !== undefined);
   const alternative = (option: Option<Shape>) =>
-    forecastOf(option.ladder, words.passedOver(option, pick.ladder, successUsd));
+    forecastOf(option.ladder, words.passedOver(option, pick, successUsd));
 
   const solos = catalog.map(({ id }): Shape => ({ pattern: 'solo', model: id, width: 1 }));
   const solo = select(choiceOf(solos, budgetUsd)).pick;
-  const showsSolo = !isSolo(pick.shape) || solo.ladder.worth(successUsd) > pick.ladder.worth(successUsd);
+  const showsSolo =
+    !isSolo(pick.shape) || (isSteered && solo.ladder.worth(successUsd) > pick.ladder.worth(successUsd));
 
   const teams = options.filter((option) => option.proof);
   const bestTeam = teams.find((option) => rowsBehind(option.ladder) > 0) ?? teams[0];
-  const others = options.filter((option) => isNew(option, pick, solo));
+  const others = options.filter((option) => isNew(option, pick, showsSolo ? solo : pick));
 
-  const richer = limitUsd < Infinity ? select({ ...choice, budget: undefined }).pick : pick;
-  const wouldBuy = richer.ladder.worth(successUsd) > unseeded.ladder.worth(successUsd) || !pick.fits;
-
+  const richer = unlimited.pick.ladder;
   const decision: Decision = {
     request,
     assessment,
@@ -95,7 +97,7 @@ export function plan(request: PlanRequest, { evidence, catalog, careValues, asse
     seedFate,
     hasOtherRows: evidence.size > 0,
     budgetUsd,
-    usualCapUsd,
+    usualCapUsd: capUsd(pick.ladder),
   };
   return {
     ...forecastOf(pick.ladder, headline(decision, words)),
@@ -106,8 +108,8 @@ export function plan(request: PlanRequest, { evidence, catalog, careValues, asse
     reasons: reasonsFor(decision, words),
     solo: showsSolo ? alternative(solo) : null,
     runnersUp: runnersUp(others, bestTeam).map(alternative),
-    moreWouldBuy: wouldBuy
-      ? `A budget of ${formatUsd(tidy(needUsd(richer.ladder)))} would buy ${words.ladder(richer.ladder)}: ${words.outlook(richer.ladder)}.`
+    moreWouldBuy: isShort
+      ? `A budget of ${formatUsd(tidy(needUsd(richer)))} would buy ${words.ladder(richer)}: ${words.outlook(richer)}.`
       : null,
   };
 }

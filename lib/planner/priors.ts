@@ -1,5 +1,6 @@
 import type { Effort } from '@/lib/core/words';
 import type { Model } from '@/lib/model/types';
+import { COST_AT_EFFORT } from './care';
 import type { Prior } from './estimate';
 import type { Slant } from './ladder';
 import { logistic } from './maths';
@@ -16,8 +17,6 @@ const logOddsFromPrice = (model: Model): number =>
 /** Tokens for a middling change to a repository, at high effort. */
 const TYPICAL_TOKENS = { cacheWrite: 60_000, cacheRead: 800_000, output: 20_000 };
 const SIZE_WITHOUT_REPOSITORY = 0.3;
-
-export const COST_AT_EFFORT: Record<Effort, number> = { low: 0.5, medium: 0.75, high: 1, xhigh: 1.4, max: 2 };
 
 const typicalCostUsd = ({ prices }: Model): number =>
   (TYPICAL_TOKENS.cacheWrite * prices.cacheWrite5m +
@@ -64,9 +63,9 @@ export const unpricedPrior =
     costUsd: soloCostUsd * solosWorth(shape),
   });
 
-export function catalogPrior(catalog: readonly Model[], effort: Effort, hasRepository: boolean): Prior {
+export function catalogPrior(catalog: readonly Model[], hasRepository: boolean): Prior {
   const models = new Map(catalog.map((model) => [model.id, model]));
-  const size = COST_AT_EFFORT[effort] * (hasRepository ? 1 : SIZE_WITHOUT_REPOSITORY);
+  const size = hasRepository ? 1 : SIZE_WITHOUT_REPOSITORY;
   // Imported rows may name other models. With no price to compare, they teach nothing about cost.
   const stranger = unpricedPrior(0);
   return (shape) => {
@@ -87,7 +86,11 @@ const BY_DIFFICULTY = {
   hard: { logOdds: -1, costFactor: 1.8 },
 };
 
-export const slantOf = (assessment: Assessment | undefined): Slant =>
-  assessment
-    ? { ...BY_DIFFICULTY[assessment.difficulty], teamLogOdds: assessment.divisible ? 0.3 : 0 }
-    : NO_SLANT;
+export function slantOf(assessment: Assessment | undefined, effort: Effort): Slant {
+  const { logOdds, costFactor } = BY_DIFFICULTY[assessment?.difficulty ?? 'typical'];
+  return {
+    logOdds,
+    teamLogOdds: assessment?.divisible ? 0.3 : 0,
+    costFactor: costFactor * COST_AT_EFFORT[effort],
+  };
+}

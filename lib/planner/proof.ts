@@ -25,7 +25,7 @@ function pairsOf(team: Estimate, rival: Estimate, tasks: SharedTask[]): [boolean
   if (!team.measured || !rival.measured) return pairs;
   let weight = 0.5;
   for (const task of tasks) {
-    const [ours, theirs] = [task.get(team.measured.index), task.get(rival.measured.index)];
+    const [ours, theirs] = [task[team.measured.index], task[rival.measured.index]];
     if (!ours?.firstTry || !theirs?.firstTry) continue;
     weight += Math.min(ours.weight, theirs.weight);
     if (weight >= pairs.length + 1) pairs.push([ours.success, theirs.success]);

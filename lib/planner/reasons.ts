@@ -5,9 +5,9 @@ import { EFFORT_FOR_CARE } from './care';
 import { rowsBehind } from './forecast';
 import type { SeedFate } from './seeds';
 import type { Option } from './select';
-import { isSolo } from './shapes';
+import { isSolo, SHAPE_FIELDS } from './shapes';
 import type { Assessment, PlanRequest } from './types';
-import { percent, sentence, type Wording } from './wording';
+import { list, percent, sentence, type Wording } from './wording';
 
 /** Everything that went into a plan, for putting into words. */
 export interface Decision {
@@ -25,12 +25,10 @@ export interface Decision {
   usualCapUsd: number;
 }
 
-const list = new Intl.ListFormat('en-GB');
-
 export function headline({ pick: { ladder, shape, proof }, request }: Decision, words: Wording): string {
   if (ladder.rungs.length > 1) {
     const first = `${words.model(shape.model)} should pass ${percent(ladder.first.chance)} of the time`;
-    return `Try ${words.ladder(ladder)}, stopping when the referee passes: ${first}, and the rest is paid for only when needed.`;
+    return `Try ${words.ladder(ladder)}, until the referee passes. ${first}; a later model is paid for only when needed.`;
   }
   if (proof?.closest)
     return sentence(`${words.shape(shape)} has earned its width: ${words.lead(proof.closest)}`);
@@ -39,10 +37,11 @@ export function headline({ pick: { ladder, shape, proof }, request }: Decision, 
 }
 
 function steering({ request: { pins }, seedFate }: Decision): (string | undefined)[] {
-  const pinned = (['pattern', 'model', 'width'] as const).filter((name) => pins[name] !== undefined);
+  const pinned = SHAPE_FIELDS.filter((name) => pins[name] !== undefined);
   const fates: Record<SeedFate, string> = {
     followed: 'This follows the seed, which fades as rows arrive.',
     outweighed: 'The seed has faded: the rows now outweigh it.',
+    'ruled out': 'A seed was set aside, as no shape allowed here matches it.',
     unaffordable: 'The seeded shape needs more than the budget.',
   };
   return [
@@ -56,20 +55,25 @@ function teams({ pick, bestTeam }: Decision, words: Wording): string | undefined
     return 'Rotation is untested: no rows and no published results stand behind it.';
   }
   if (!isSolo(pick.shape) || !bestTeam) return undefined;
-  if (!bestTeam.proof?.closest) return 'No team has yet been measured against solo on this task type.';
+  if (!bestTeam.proof?.closest)
+    return 'Solo comes first, and no team has yet been measured against it on this task type.';
   const name = words.shape(bestTeam.shape);
   return bestTeam.proof.holds
-    ? sentence(`${name} beats a single attempt, but is not the better buy here`)
+    ? sentence(
+        `${name} beats a single attempt, but ${bestTeam.fits ? 'is not the better buy here' : 'needs more than the budget'}`,
+      )
     : `No team has shown that it beats solo. The nearest is ${name}: ${words.lead(bestTeam.proof.closest)}.`;
 }
 
-function grounds({ pick, taskType, hasOtherRows }: Decision): string {
+function grounds({ pick, taskType, hasOtherRows }: Decision, words: Wording): string {
   const rows = rowsBehind(pick.ladder);
-  if (rows > 0) return `The forecast rests on ${plural(rows, 'row')} of ${taskType} work.`;
-  const source = hasOtherRows
-    ? 'borrows from other shapes and task types'
-    : 'rests on prices and published results';
-  return `There are no rows for this on ${taskType} work yet, so the forecast ${source}.`;
+  if (rows === 0) {
+    const source = hasOtherRows ? 'borrows from other rows' : 'rests on prices and published results';
+    return `This pick has no ${taskType} rows yet, so its forecast ${source}.`;
+  }
+  const untried = words.untried(pick.ladder);
+  const gap = untried.length > 0 ? `; there are none yet for ${list.format(untried)}` : '';
+  return `The forecast rests on ${plural(rows, `${taskType} row`)}${gap}.`;
 }
 
 function assessed({ assessment }: Decision): string | undefined {
@@ -95,7 +99,7 @@ export function reasonsFor(decision: Decision, words: Wording): string[] {
     ...steering(decision),
     `At ${request.care} care a success is worth ${formatUsd(successUsd)}, and effort is ${EFFORT_FOR_CARE[request.care]}.`,
     assessed(decision),
-    grounds(decision),
+    grounds(decision, words),
     teams(decision, words),
     budget(decision),
   ].filter((reason) => reason !== undefined);

@@ -1,5 +1,6 @@
 import { badInput } from '@/lib/core/problem';
 import type { Care } from '@/lib/core/words';
+import { groupBy } from '@/lib/payoff/group';
 import type { PayoffRow } from '@/lib/payoff/row';
 import { DEFAULT_CARE_VALUES } from './care';
 import { Learner } from './learner';
@@ -49,16 +50,10 @@ function outcomesOf(task: PayoffRow[]): Map<string, PayoffRow> {
 }
 
 function strongestOn(tasks: PayoffRow[][]): ReplayReport['strongest'] {
-  const byType = new Map<string, Map<string, PayoffRow[]>>();
-  for (const row of tasks.flatMap((task) => [...outcomesOf(task).values()]).filter(isSolo)) {
-    entry(
-      entry(byType, row.taskType, () => new Map<string, PayoffRow[]>()),
-      row.model,
-      () => [],
-    ).push(row);
-  }
-  const rows = [...byType.values()].flatMap(
-    (models) => maxBy(models.values(), (own) => own.filter((row) => row.success).length) ?? [],
+  const solos = tasks.flatMap((task) => [...outcomesOf(task).values()]).filter(isSolo);
+  const solved = (own: PayoffRow[]) => own.filter((row) => row.success).length;
+  const rows = [...groupBy(solos, (row) => row.taskType).values()].flatMap(
+    (ofType) => maxBy(groupBy(ofType, (row) => row.model).values(), solved) ?? [],
   );
   if (rows.length === 0) return null;
   return { ...totalsOf(rows.map((row) => [row])), models: [...new Set(rows.map((row) => row.model))] };
@@ -66,9 +61,7 @@ function strongestOn(tasks: PayoffRow[][]): ReplayReport['strongest'] {
 
 /** Plays the planner through past tasks, showing it only history and the outcomes of its own attempts. */
 export function replay(rows: readonly PayoffRow[], options: ReplayOptions): ReplayReport {
-  const byTask = new Map<string, PayoffRow[]>();
-  for (const row of rows) entry(byTask, `${row.taskType}\0${row.taskId}`, () => []).push(row);
-  const all = [...byTask.values()];
+  const all = [...groupBy(rows, (row) => `${row.taskType}\0${row.taskId}`).values()];
 
   const { warm = Math.floor(all.length / 4), care, referee, careValues = DEFAULT_CARE_VALUES } = options;
   if (all.length === 0)

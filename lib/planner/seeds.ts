@@ -1,6 +1,8 @@
 import type { Shape } from '@/lib/core/words';
+import { weightOfAll } from './evidence';
 import { sumBy } from './maths';
 import { type Choice, type Option, select } from './select';
+import { SHAPE_FIELDS } from './shapes';
 import type { Steering } from './types';
 
 /** A seed has no say left once its shape has this many rows. */
@@ -16,13 +18,13 @@ export function seedStrength(ownRows: number, allRows: number): number {
 
 /** Keeps each seeded value that some allowed shape has. A seed gives way to pins and to earlier seeds. */
 function seededShapes(shapes: Shape[], seeds: Steering): Shape[] {
-  return (['pattern', 'model', 'width'] as const).reduce((kept, name) => {
+  return SHAPE_FIELDS.reduce((kept, name) => {
     const matching = kept.filter((shape) => shape[name] === seeds[name]);
     return matching.length > 0 ? matching : kept;
   }, shapes);
 }
 
-export type SeedFate = 'followed' | 'outweighed' | 'unaffordable';
+export type SeedFate = 'followed' | 'outweighed' | 'unaffordable' | 'ruled out';
 
 /** Gives the seeded shape the benefit of the doubt, for as long as there is doubt. */
 export function weighSeeds(
@@ -32,14 +34,19 @@ export function weighSeeds(
 ): { pick: Option<Shape>; fate: SeedFate | null } {
   const shapes = choice.estimates.map((estimate) => estimate.shape);
   const seeded = new Set(seededShapes(shapes, seeds));
-  if (seeded.size === shapes.length || seeded.has(unseeded.shape)) return { pick: unseeded, fate: null };
+  if (seeded.has(unseeded.shape)) {
+    const isMet = SHAPE_FIELDS.every(
+      (name) => seeds[name] === undefined || seeds[name] === unseeded.shape[name],
+    );
+    return { pick: unseeded, fate: isMet ? null : 'ruled out' };
+  }
 
   const { pick } = select({ ...choice, startsWith: (shape) => seeded.has(shape) });
   if (!pick.fits && unseeded.fits) return { pick: unseeded, fate: 'unaffordable' };
 
   const strength = seedStrength(
-    sumBy(choice.estimates, ({ shape, measured }) => (seeded.has(shape) ? (measured?.weight ?? 0) : 0)),
-    sumBy(choice.evidence.measured.values(), (measured) => measured.weight),
+    sumBy(choice.estimates, ({ shape, measured }) => (seeded.has(shape) ? (measured?.all.weight ?? 0) : 0)),
+    weightOfAll(choice.evidence),
   );
   const { successUsd } = choice;
   const doubtUsd = strength * (successUsd + pick.ladder.expectedCostUsd);

@@ -52,7 +52,11 @@ export function checkSteering(request: PlanRequest, catalog: readonly Model[]): 
   checkPinsAgree(request);
 }
 
-/** Every shape that the pins allow: at its usual widths, a seeded one, and any that rows were measured at. */
+/** The most that the plan may ask for. */
+export const limitOf = ({ pins, ceilingUsd }: PlanRequest): number =>
+  Math.min(pins.budgetUsd ?? Infinity, ceilingUsd ?? Infinity);
+
+/** Every shape that the pins allow: at its usual width, a seeded one, and any that rows were measured at. */
 export function candidatesFor(
   { pins, seeds, hasReferee }: PlanRequest,
   catalog: readonly Model[],
@@ -65,9 +69,9 @@ export function candidatesFor(
   const widthsOf = (pattern: PatternName): number[] => {
     if (pins.width) return [pins.width];
     const { usual } = WIDTHS[pattern];
-    if (PINNED_ONLY.includes(pattern)) return usual;
+    if (PINNED_ONLY.includes(pattern)) return [usual];
     const measured = [...evidence.measured.values()].filter(({ shape }) => shape.pattern === pattern);
-    return [...new Set([...usual, seeds.width ?? usual[0], ...measured.map(({ shape }) => widthOf(shape))])];
+    return [...new Set([usual, seeds.width ?? usual, ...measured.map(({ shape }) => widthOf(shape))])];
   };
   return patterns.flatMap((pattern) =>
     widthsOf(pattern)

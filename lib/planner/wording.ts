@@ -8,6 +8,9 @@ import type { Ladder } from './ladder';
 import { clamp } from './maths';
 import type { Proof } from './proof';
 import type { Option } from './select';
+import { isSolo } from './shapes';
+
+export const list = new Intl.ListFormat('en-GB');
 
 /** No forecast is certain, so none reads as 0% or 100%. */
 export const percent = (chance: number): string => `${clamp(Math.round(100 * chance), 1, 99)}%`;
@@ -56,7 +59,7 @@ export class Wording {
   }
 
   /** Why an option is not the pick. */
-  passedOver({ ladder, fits, proof, shape }: Option<Shape>, pick: Ladder<Shape>, successUsd: number): string {
+  passedOver({ ladder, fits, proof, shape }: Option<Shape>, pick: Option<Shape>, successUsd: number): string {
     if (!fits) return 'It needs more than the budget.';
     if (rowsBehind(ladder) === 0 && (proof || shape.pattern === 'rotation')) {
       return 'Untested: it has no rows on this task type. Pin or seed it to find out.';
@@ -64,13 +67,29 @@ export class Wording {
     if (proof && !proof.holds) {
       return `Not enough evidence: ${proof.closest ? this.lead(proof.closest) : 'no rows to compare it with'}.`;
     }
-    if (ladder.worth(successUsd) > pick.worth(successUsd))
-      return 'It looks the better buy, but for a pin or a seed.';
-    const extraUsd = ladder.expectedCostUsd - pick.expectedCostUsd;
-    const [money, odds] = [formatUsd(Math.abs(extraUsd)), signedPoints(ladder.chance - pick.chance)];
-    if (extraUsd < 0) return `It saves ${money}, which is not worth ${odds} points of success.`;
-    return ladder.chance > pick.chance
-      ? `It costs ${money} more, which ${odds} points of success do not repay at this care.`
-      : `It costs ${money} more and is no likelier to succeed.`;
+    const isBetterBuy = ladder.worth(successUsd) > pick.ladder.worth(successUsd);
+    if (isBetterBuy && isSolo(shape)) {
+      return pick.proof && this.untried(ladder).length > 0
+        ? `It may be the better buy, but that is a guess: there are no rows for ${list.format(this.untried(ladder))}.`
+        : 'It looks the better buy, but a pin or a seed decides.';
+    }
+    const extraUsd = ladder.expectedCostUsd - pick.ladder.expectedCostUsd;
+    const money = formatUsd(Math.abs(extraUsd));
+    const gain = Math.round(100 * (ladder.chance - pick.ladder.chance));
+    const points = plural(Math.abs(gain), 'point');
+    if (gain === 0)
+      return `It is about as likely to succeed, for ${money} ${extraUsd < 0 ? 'less' : 'more'}.`;
+    if (gain < 0)
+      return `It ${extraUsd < 0 ? `saves ${money}, but` : `costs ${money} more, and`} is ${points} less likely to succeed.`;
+    return extraUsd > 0 && !isBetterBuy
+      ? `It is ${points} likelier to succeed, which is not worth ${money} more at this care.`
+      : 'It looks the better buy, but a pin or a seed decides.';
+  }
+
+  /** The models of the rungs that have no rows. */
+  untried({ rungs }: Ladder<Shape>): string[] {
+    return rungs
+      .filter(({ estimate }) => !estimate.measured?.rows)
+      .map(({ estimate }) => this.model(estimate.shape.model));
   }
 }
