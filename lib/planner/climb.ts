@@ -6,13 +6,13 @@ import type { RecordedShape } from './shapes';
 
 const MAX_RUNGS = 6;
 /** A rung takes time, so it must gain at least this share of what one attempt by the best solo costs. */
-const TOLL_OF_COST = 0.005;
+const TOLL_OF_COST = 0.003;
 
 /**
  * A later rung's cost is sure, but its chance is the least certain figure in a plan. Unless it is the
  * strongest, which the ladder is there to fall back on, it must repay its cost and this share again.
  */
-const MARGIN = 0.5;
+const MARGIN = 0.6;
 
 function speculativeUsd({ rungs }: Ladder<RecordedShape>): number {
   const strongest = maxBy(rungs, ({ estimate }) => estimate.chance);

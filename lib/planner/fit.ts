@@ -15,7 +15,7 @@ import {
 import type { History } from './history';
 import { entry } from './maths';
 
-const ROUNDS = 12;
+const ROUNDS = 20;
 /** How many tasks the usual mix and the usual cost curve count as. */
 const PRIOR_TASKS = 10;
 /** Keeps the ability of a shape that has never failed, or never passed, finite. */

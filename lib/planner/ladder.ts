@@ -27,7 +27,7 @@ export interface Slant {
 
 /** What the difficulty model's forecast of a later rung counts for, beside tasks that show it directly. */
 const MODEL_TASKS = 15;
-const MODEL_COST_TASKS = 8;
+const MODEL_COST_TASKS = 20;
 
 function tally(tasks: SharedTask[], { measured }: Estimate): Tally {
   const seen = new Tally();
@@ -40,7 +40,7 @@ function tally(tasks: SharedTask[], { measured }: Estimate): Tally {
 }
 
 /** In standard deviations. */
-const SURPRISE = 2.5;
+const SURPRISE = 3;
 
 /**
  * The difficulty model is steadier than a count of a few tasks, so it stands until the count is further
