@@ -13,19 +13,20 @@ import { allRows, recordRow } from '@/lib/payoff/store';
 const options = program
   .description('Times the import, report and export of payoff rows that are all of one task type.')
   .option('--rows <n>', 'how many rows, imported 100,000 to a file', Number, 100_000)
+  .option('--of-runs', 'the worst case: each row has a run of its own, a prediction and a date')
   .option('--url <url>', 'an empty database on a Postgres server (default: an embedded one)')
   .parse()
-  .opts<{ rows: number; url?: string }>();
+  .opts<{ rows: number; ofRuns?: true; url?: string }>();
 
 const ROWS_A_FILE = 100_000;
 const SHAPES = 40;
 
-/** The report's worst case: every row is from a run, carries a prediction and can be paired. */
+/** Every shape tries every task, so that every comparison is paired. */
 function rowAt(index: number): PayoffRow {
   const shape = index % SHAPES;
   const chance = 0.3 + shape / 70;
   const scatter = (index * 0.618_033_988_75) % 1;
-  return {
+  const row = {
     taskType: 'bugfix',
     taskId: `task-${Math.floor(index / SHAPES)}`,
     pattern: ['solo', 'ceo', 'vote', 'market'][shape % 4] ?? 'solo',
@@ -33,6 +34,10 @@ function rowAt(index: number): PayoffRow {
     width: shape % 4 === 0 ? 1 : 3,
     success: scatter < chance,
     costUsd: Math.round((1 + shape) * (0.5 + scatter) * 50_000) / 1e6,
+  };
+  if (!options.ofRuns) return row;
+  return {
+    ...row,
     capUsd: 5,
     seconds: index % 600,
     anchor: 'referee',
