@@ -1,17 +1,19 @@
 import { existsSync } from 'node:fs';
-import { mkdir, mkdtemp, readdir, readFile, readlink, rename, symlink, writeFile } from 'node:fs/promises';
+import { mkdir, mkdtemp, readdir, readFile, readlink, rename, rm, symlink } from 'node:fs/promises';
 import path from 'node:path';
 import { refused } from '@/lib/core/problem';
-import { removeTree } from './disk';
+import { runCommand } from './command';
+import { removeTree, writeAtomically } from './disk';
+import { parseEnvironment, withoutCredentials } from './environment';
 import { edit, read, write } from './files';
-import { bringIn, diffSince, excludeNewFiles, save } from './history';
+import { bringIn, diffSince, save } from './history';
 import { inTurn } from './queue';
 import { Room } from './room';
 import type { Sandbox } from './sandbox';
 import { search } from './search';
-import { runSetup } from './setup';
+import { prepare } from './setup';
 import type { Store } from './store';
-import type { Checkout, TeamFiles } from './types';
+import type { Checkout, Environment, TeamFiles } from './types';
 
 type Origin = Parameters<TeamFiles['checkout']>[1];
 
@@ -23,38 +25,57 @@ export interface Place {
 }
 
 const linkOf = ({ dir }: Place) => path.join(dir, 'current');
+const environmentFile = ({ dir }: Place) => path.join(dir, 'environment.json');
 
 export const findCheckout = (place: Place): Checkout | null =>
   existsSync(linkOf(place)) ? openCheckout(place) : null;
 
 export async function ensureCheckout(place: Place, origin: Origin): Promise<Checkout> {
-  const make = async () => {
+  const environment = parseEnvironment(origin.environment);
+  await inTurn(`make ${place.dir}`, async () => {
+    await remember(place, environment);
+    if (existsSync(linkOf(place))) return;
     try {
-      const name = await buildRoom(place, origin);
+      const name = await buildRoom(place, { ...origin, environment });
       await symlink(name, linkOf(place));
       await removeRoomsExcept(place, name);
     } catch (error) {
       // Another process got there first, and cleared this one's room away.
       if (!existsSync(linkOf(place))) throw error;
     }
-    return openCheckout(place);
-  };
-  return findCheckout(place) ?? inTurn(`make ${place.dir}`, async () => findCheckout(place) ?? make());
+  });
+  return openCheckout(place, environment.credentials);
 }
+
+/** Commands obey the newest environment, so a host that the owner takes off the list is closed at once. */
+async function remember(place: Place, environment: Environment): Promise<void> {
+  const json = JSON.stringify(withoutCredentials(environment));
+  if (json === (await readFile(environmentFile(place), 'utf8').catch(() => null))) return;
+  await mkdir(place.dir, { recursive: true });
+  await writeAtomically(environmentFile(place), json);
+}
+
+export const removeCheckout = (place: Place): Promise<string | null> =>
+  inTurn(`make ${place.dir}`, async () => {
+    if (!existsSync(linkOf(place))) return null;
+    return turnsAt(place).withBoth(async (room) => {
+      const head = await save(room, place.store, 'Save work before the checkout is removed');
+      // The link goes first, so that a crash leaves no checkout rather than half of one.
+      await rm(linkOf(place));
+      await removeTree(place.dir);
+      return head;
+    });
+  });
 
 /** Rooms are linked, not moved, into place, because set-up may record absolute paths. */
 async function buildRoom(
   { dir, store, sandbox }: Place,
-  { commit, environment: { setup }, signal }: Origin,
+  { commit, environment, signal }: Origin,
 ): Promise<string> {
-  await mkdir(dir, { recursive: true });
-  const room = new Room(await mkdtemp(path.join(dir, 'room-')), sandbox);
+  const room = new Room(await mkdtemp(path.join(dir, 'room-')), sandbox, environment);
   try {
-    await room.furnish(store, commit);
-    await writeFile(path.join(room.dir, 'setup'), setup ?? '');
-    const failure = setup && (await runSetup(room, setup, signal));
+    const failure = await prepare(room, store, commit, { signal });
     if (failure) throw refused(failure);
-    await excludeNewFiles(room);
     return path.basename(room.dir);
   } catch (error) {
     await removeTree(room.dir);
@@ -63,23 +84,40 @@ async function buildRoom(
 }
 
 async function removeRoomsExcept({ dir }: Place, kept: string): Promise<void> {
-  const others = (await readdir(dir)).filter((name) => name !== kept && name !== 'current');
+  const others = (await readdir(dir)).filter((name) => name.startsWith('room-') && name !== kept);
   for (const name of others) await removeTree(path.join(dir, name));
 }
 
-function openCheckout(place: Place): Checkout {
-  const { dir, store, sandbox } = place;
-  const link = linkOf(place);
-  const current = async () => new Room(path.join(dir, await readlink(link)), sandbox);
+function turnsAt(place: Place) {
+  const { dir, sandbox } = place;
+  async function current(): Promise<Room> {
+    if (!existsSync(linkOf(place)))
+      throw refused('This checkout was removed. Open it again at its last commit.');
+    const [name, json] = await Promise.all([
+      readlink(linkOf(place)),
+      readFile(environmentFile(place), 'utf8'),
+    ]);
+    return new Room(path.join(dir, name), sandbox, JSON.parse(json));
+  }
   // File operations wait for commands, which could otherwise swap a checked path for a link.
   const withFiles = <T>(job: (room: Room) => Promise<T>) => inTurn(`files ${dir}`, () => current().then(job));
   const withGit = <T>(job: (room: Room) => Promise<T>) => inTurn(`git ${dir}`, () => current().then(job));
   const withBoth = <T>(job: (room: Room) => Promise<T>) => withFiles(() => withGit(job));
+  return { current, withFiles, withGit, withBoth };
+}
+
+function openCheckout(place: Place, credentials?: Environment['credentials']): Checkout {
+  const { dir, store } = place;
+  const link = linkOf(place);
+  const { current, withFiles, withGit, withBoth } = turnsAt(place);
 
   return {
     path: path.join(link, 'checkout'),
-    run: (command, limits) =>
-      withFiles(async (room) => (await room.run(command, { ...limits, keepOutput: true })).result),
+    run: (command, { timeoutMs, signal, readOnly }) =>
+      withFiles(
+        async (room) =>
+          (await runCommand(room, command, { timeoutMs, signal, readOnly, keepOutput: true })).result,
+      ),
     readFile: (file, range) => withFiles((room) => read(room, file, range)),
     writeFile: (file, content) => withFiles((room) => write(room, file, content)),
     editFile: (file, change) => withFiles((room) => edit(room, file, change)),
@@ -91,8 +129,7 @@ function openCheckout(place: Place): Checkout {
     resetTo: (commit) =>
       withBoth(async (room) => {
         await save(room, store, 'Save work before starting afresh');
-        const setup = await readFile(path.join(room.dir, 'setup'), 'utf8');
-        const name = await buildRoom(place, { commit, environment: { setup } });
+        const name = await buildRoom(place, { commit, environment: { ...room.environment, credentials } });
         const draft = path.join(dir, `${name}.link`);
         await symlink(name, draft);
         await rename(draft, link);

@@ -52,7 +52,7 @@ function words(line: string) {
  * Reads a referee's command, and the npm and shell scripts it calls, for the files that make up the
  * check (`executed`) and those that it only looks at (`subjects`).
  */
-export async function commandFiles(command: string, base: Base) {
+export async function commandFiles(parts: { path: string; command: string }[], base: Base) {
   const executed = new Set<string>();
   const subjects = new Set<string>();
   const followed = new Set<string>();
@@ -110,7 +110,7 @@ export async function commandFiles(command: string, base: Base) {
       }
       if (name === 'make') {
         const makefile = await base.read(resolve(after(/^-f$/)[0] ?? 'Makefile'));
-        await follow(recipes(makefile ?? '', operands), dir);
+        await follow(recipes(makefile ?? ''), dir);
       }
       if (SHELLS.test(name) || INTERPRETERS.test(name)) {
         for (const word of after(LOADS_A_FILE)) await execute(word, false);
@@ -134,12 +134,12 @@ export async function commandFiles(command: string, base: Base) {
     }
   }
 
-  await follow(command, '.');
+  for (const part of parts) await follow(part.command, path.join(part.path));
   return { executed, subjects };
 }
 
 const isPiped = (script: string, word: string) =>
   script.split(/\n|&&|\|\||;/).some((part) => part.includes(word) && /\|[^|]|[^2]>[^&]|[$<]\(/.test(part));
 
-const recipes = (makefile: string, _targets: string[]) =>
+const recipes = (makefile: string) =>
   Array.from(makefile.matchAll(/^\t[@-]*(.*)$/gm), ([, line]) => line).join('\n');

@@ -1,54 +1,19 @@
 import { isUtf8 } from 'node:buffer';
 import { existsSync } from 'node:fs';
-import { lstat, mkdir, readFile, readlink, writeFile } from 'node:fs/promises';
+import { lstat, mkdir, readFile, writeFile } from 'node:fs/promises';
 import path from 'node:path';
-import { badInput, isProblem, notFound, refused } from '@/lib/core/problem';
+import { badInput, isProblem, notFound } from '@/lib/core/problem';
 import { storable } from '@/lib/core/text';
-import { isInside } from './disk';
+import { locate } from './locate';
 import { OUTPUT_LIMIT } from './output';
 import type { Room } from './room';
 import type { Checkout } from './types';
 
 const FILE_LIMIT = 20_000_000;
-const LINK_LIMIT = 40;
 
-type Access = 'read' | 'write';
 type Edit = Parameters<Checkout['editFile']>[1];
 
-/**
- * Follows a path as the sandbox would, link by link, and returns the file on the host. The answer
- * holds only while no command runs in the checkout.
- */
-export async function locate(room: Room, given: string, access: Access): Promise<string> {
-  if (given.includes('\0')) throw badInput('A path cannot contain a NUL character. Remove it.');
-  const top = room.sandbox.pathOf(room.checkout);
-  const mounts = access === 'read' ? [room.checkout, room.output] : [room.checkout];
-  const onHost = (seen: string) => {
-    const mount = mounts.find((candidate) => isInside(room.sandbox.pathOf(candidate), seen));
-    return mount && path.join(mount.host, path.relative(room.sandbox.pathOf(mount), seen));
-  };
-
-  let seen = path.isAbsolute(given) ? '/' : top;
-  const steps = given.split('/');
-  for (let links = 0; steps.length > 0; ) {
-    const next = path.join(seen, steps.shift() ?? '');
-    const file = onHost(next);
-    const target = file && (await readlink(file).catch(() => null));
-    if (!target) seen = next;
-    else if (++links > LINK_LIMIT) throw badInput(`${given} is a loop of symbolic links. Mend it with bash.`);
-    else {
-      if (path.isAbsolute(target)) seen = '/';
-      steps.unshift(...target.split('/'));
-    }
-  }
-
-  const file = onHost(seen);
-  if (!file) throw refused(`${given} is outside your checkout. Use a path inside ${top}.`);
-  if (access === 'write' && path.relative(top, seen).toLowerCase().split('/').includes('.git')) {
-    throw refused(`${given} is inside .git, which only git may change. Use git through bash.`);
-  }
-  return file;
-}
+const missingFile = (given: string) => notFound(`${given} does not exist. Find the file with search or ls.`);
 
 /** Turns the file system's errors, which name the host's paths, into ones the agent can act on. */
 async function explained<T>(given: string, action: () => Promise<T>): Promise<T> {
@@ -56,13 +21,14 @@ async function explained<T>(given: string, action: () => Promise<T>): Promise<T>
     return await action();
   } catch (error) {
     if (isProblem(error) || !(error instanceof Error && 'code' in error)) throw error;
-    if (error.code === 'ENOENT') throw notFound(`${given} does not exist. Find the file with search or ls.`);
+    if (error.code === 'ENOENT') throw missingFile(given);
     throw badInput(`${given} cannot be used (${error.message.split(',')[0]}). Look at it with bash.`);
   }
 }
 
 async function requirePlainFile(file: string, given: string): Promise<number> {
   const entry = await lstat(file);
+  if (entry.isCharacterDevice()) throw missingFile(given);
   if (entry.isDirectory()) throw badInput(`${given} is a folder. Name a file, or list it with ls.`);
   if (!entry.isFile()) throw badInput(`${given} is not a regular file. Use bash for it.`);
   return entry.size;
@@ -104,7 +70,7 @@ function page(content: string, first: number, limit: number): string {
 
 export const write = (room: Room, given: string, content: string) =>
   explained(given, async () => {
-    const file = await locate(room, given, 'write');
+    const file = await locate(room, given, 'create');
     if (existsSync(file)) await requirePlainFile(file, given);
     await mkdir(path.dirname(file), { recursive: true });
     await writeFile(file, content);
@@ -112,7 +78,7 @@ export const write = (room: Room, given: string, content: string) =>
 
 export const edit = (room: Room, given: string, change: Edit) =>
   explained(given, async () => {
-    const file = await locate(room, given, 'write');
+    const file = await locate(room, given, 'edit');
     const bytes = await readTextBytes(file, given);
     if (!isUtf8(bytes)) throw badInput(`${given} is not UTF-8, and editing would damage it. Use bash.`);
     await writeFile(file, replace(bytes.toString(), change, given));

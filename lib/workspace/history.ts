@@ -6,12 +6,12 @@ import { buffer, text } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
 import { refused } from '@/lib/core/problem';
 import { clip, storable } from '@/lib/core/text';
+import type { Mount } from './confinement';
 import { DIFF_FORMAT, readDiff } from './diff';
 import { removeTree } from './disk';
 import { git, PLAIN_GIT, splitAtNul } from './git';
 import type { Running } from './process';
 import type { Room } from './room';
-import type { Mount } from './sandbox';
 import { DIFF, LIST_NEW, MERGE, SAVE, SHARE_EXCLUDES } from './scripts';
 import { commitName, type Store } from './store';
 import type { Diff } from './types';
@@ -25,21 +25,26 @@ export function startScript(
   room: Room,
   script: string,
   args: string[],
-  { writable = true, mounts = [] as Mount[], timeoutMs = SCRIPT_TIMEOUT_MS } = {},
+  { writable = true, mounts = [] as Mount[], timeoutMs = SCRIPT_TIMEOUT_MS, checkout = room.checkout } = {},
 ): Running {
   return room.sandbox.start({
     argv: ['bash', '--norc', '-c', script, 'headcount', ...args],
-    mounts: [{ ...room.checkout, writable }, room.excludes, ...mounts],
+    mounts: [{ ...checkout, writable }, room.excludes, ...mounts],
     env: { ...PLAIN_GIT, EXCLUDES: room.sandbox.pathOf(room.excludes) },
     programsOnly: true,
     timeoutMs,
   });
 }
 
-async function runScript(room: Room, script: string, purpose: string): Promise<string> {
-  const { stdout, ended } = startScript(room, script, []);
+export async function runScript(
+  room: Room,
+  script: string,
+  purpose: string,
+  options?: Parameters<typeof startScript>[3],
+): Promise<string> {
+  const { stdout, ended } = startScript(room, script, [], options);
   const [printed, { exitCode, stderr }] = await Promise.all([text(stdout), ended]);
-  if (exitCode !== 0) throw refused(`Git could not ${purpose}: ${stderr}`);
+  if (exitCode !== 0) throw refused(`Could not ${purpose}: ${stderr}`);
   return printed;
 }
 
@@ -63,7 +68,11 @@ export async function save(room: Room, store: Store, message: string): Promise<s
   throw refused(`The checkout could not be saved, though its files are intact. Git said: ${attempt.fault}`);
 }
 
-async function trySave(room: Room, store: Store, message: string) {
+async function trySave(
+  room: Room,
+  store: Store,
+  message: string,
+): Promise<{ head: string } | { fault: string }> {
   const saved = await room.lastSaved();
   const script = startScript(room, SAVE, [saved, message]);
   const stdout = script.stdout.pipe(new PassThrough());
@@ -121,7 +130,7 @@ export async function bringIn(room: Room, store: Store, commit: string, keepConf
     ended,
     buffer(stdout),
     // If the pack breaks off, the script fails and says why.
-    pipeline(store.pack(target, head), stdin).catch(() => {}),
+    pipeline(store.pack(target, [head]), stdin).catch(() => {}),
   ]);
   if (exitCode !== 0) throw refused(`Git could not bring in ${commit}: ${stderr}`);
   if (!clean) return merged;

@@ -59,7 +59,7 @@ async function advance(store: Store, { path: repository, branch }: Target, commi
     await requireClearWay(workTree, changed);
   }
   const copied = await startGit(repository, ['index-pack', '--stdin'], {
-    input: store.pack(result, tip),
+    input: store.pack(result, [tip]),
     env: ownerSettings(),
   });
   if (copied.failed) throw refused(`Git could not write in ${repository}: ${copied.stderr}`);

@@ -1,5 +1,6 @@
 import { spawn } from 'node:child_process';
 import type { Readable, Writable } from 'node:stream';
+import { type Allowance, type Excess, watch } from './watchdog';
 
 export interface Launch {
   argv: [string, ...string[]];
@@ -10,23 +11,25 @@ export interface Launch {
 export interface Limits {
   timeoutMs: number;
   signal?: AbortSignal;
+  allowance?: Allowance;
 }
 
 export interface Running {
   stdin: Writable;
   stdout: Readable;
   /** Never rejects: a program that could not start has said why in `stderr`. */
-  ended: Promise<{ exitCode: number | null; timedOut: boolean; stderr: string }>;
+  ended: Promise<{ exitCode: number | null; timedOut: boolean; overLimit?: Excess; stderr: string }>;
   kill(): void;
 }
 
 const STDERR_LIMIT = 4_000;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
-/** Starts a process group, all of which ends with its leader, at the time-out, or on abort. */
+/** Starts a process group, all of which ends with its leader, at a limit, or on abort. */
 export function startProcess({ argv: [file, ...args], cwd, env }: Launch, limits: Limits): Running {
   const child = spawn(file, args, { cwd, env: env as NodeJS.ProcessEnv, detached: true });
   let timedOut = false;
+  let overLimit: Excess | undefined;
   let stderr = '';
   let alive = true;
 
@@ -44,6 +47,13 @@ export function startProcess({ argv: [file, ...args], cwd, env }: Launch, limits
     },
     Math.min(limits.timeoutMs, LONGEST_TIMER_MS),
   );
+  const unwatch =
+    limits.allowance && child.pid
+      ? watch(child.pid, limits.allowance, (excess) => {
+          overLimit = excess;
+          kill();
+        })
+      : null;
   limits.signal?.addEventListener('abort', kill);
   if (limits.signal?.aborted) kill();
 
@@ -58,8 +68,9 @@ export function startProcess({ argv: [file, ...args], cwd, env }: Launch, limits
       kill();
       alive = false;
       clearTimeout(timer);
+      unwatch?.();
       limits.signal?.removeEventListener('abort', kill);
-      const finish = () => resolve({ exitCode, timedOut, stderr: stderr.trim() });
+      const finish = () => resolve({ exitCode, timedOut, overLimit, stderr: stderr.trim() });
       // With no sandbox, a daemon can leave the group and hold the pipes open for ever.
       const grace = setTimeout(finish, 1_000);
       child.once('close', () => {

@@ -4,20 +4,30 @@ import https from 'node:https';
 import net from 'node:net';
 import { addAbortSignal, type Duplex, pipeline } from 'node:stream';
 import { urlToHttpOptions } from 'node:url';
-import { isProblem, messageOf } from '@/lib/core/problem';
+import { isProblem, messageOf, refused } from '@/lib/core/problem';
 import { type AddressPolicy, pinnedTo, routeTo } from './addresses';
 
 const ignore = () => {};
 
-/** An HTTP proxy on a Unix socket: set-up's only way out of its sandbox. Returns what stops it. */
-export async function startProxy(socketPath: string, isReachable: AddressPolicy): Promise<() => void> {
+interface Rules {
+  mayVisit(host: string): boolean;
+  isReachable: AddressPolicy;
+}
+
+/** An HTTP proxy: the only way out of a sandbox. `port` is null on a Unix socket. */
+export async function startProxy(place: net.ListenOptions, { mayVisit, isReachable }: Rules) {
   const stopping = new AbortController();
   const { signal } = stopping;
   setMaxListeners(0, signal);
 
+  function route(url: URL) {
+    if (mayVisit(url.hostname)) return routeTo(url, isReachable);
+    throw refused(`${url.hostname} is not one of the project's allowed hosts. The owner can add it.`);
+  }
+
   async function forward(request: IncomingMessage, response: ServerResponse) {
     const url = new URL(request.url ?? '');
-    const { upstream, addresses } = await routeTo(url, isReachable);
+    const { upstream, addresses } = await route(url);
     const options = { method: request.method, headers: { ...request.headers, host: url.host }, signal };
     const outgoing = upstream
       ? askUpstream(upstream, { ...options, path: url.href })
@@ -30,7 +40,7 @@ export async function startProxy(socketPath: string, isReachable: AddressPolicy)
   async function tunnel(request: IncomingMessage): Promise<Duplex> {
     const url = new URL(`https://${request.url}`);
     const port = Number(url.port || 443);
-    const { upstream, addresses } = await routeTo(url, isReachable);
+    const { upstream, addresses } = await route(url);
     if (!upstream) {
       const socket = net.connect({ host: 'checked', port, signal, ...pinnedTo(addresses) });
       await once(socket, 'connect');
@@ -61,8 +71,9 @@ export async function startProxy(socketPath: string, isReachable: AddressPolicy)
       (error) => client.end(`HTTP/1.1 ${statusOf(error)} Not Connected\r\n\r\n${messageOf(error)}`),
     );
   });
-  await once(server.listen({ path: socketPath, signal }), 'listening');
-  return () => stopping.abort();
+  await once(server.listen({ ...place, signal }), 'listening');
+  const address = server.address();
+  return { port: typeof address === 'object' && address ? address.port : null, stop: () => stopping.abort() };
 }
 
 /** The upstream's credentials are added here, so that they never enter the sandbox. */

@@ -42,6 +42,12 @@ export function matchGlobs(globs: string[]): (file: string) => boolean {
   return picomatch(patterns, { dot: true, nonegate: true });
 }
 
+/** The referee's commands, each with the folder that it runs in. */
+export const refereeParts = ({ command, timeoutMinutes, packages = [] }: Referee) =>
+  [{ path: '.', command }, ...packages]
+    .filter((part) => part.command.trim() !== '')
+    .map((part) => ({ timeoutMinutes, ...part }));
+
 /** Decides which paths belong to the referee, from its command and the base alone. */
 export async function refereeFiles(store: Store, referee: Referee, base: TreeEntry[]) {
   const entries = new Map(base.map((entry) => [entry.path, entry]));
@@ -49,7 +55,7 @@ export async function refereeFiles(store: Store, referee: Referee, base: TreeEnt
     const entry = entries.get(file);
     return entry?.mode.startsWith('100') ? store.git(['cat-file', 'blob', entry.object]) : null;
   };
-  const { executed, subjects } = await commandFiles(referee.command, {
+  const { executed, subjects } = await commandFiles(refereeParts(referee), {
     paths: [...entries.keys()],
     read,
     scripts: async (dir) => scriptsOf(await read(path.join(dir, 'package.json'))),

@@ -27,6 +27,14 @@ export async function branchTip({ path, branch }: Pick<Repository, 'path' | 'bra
   return stdout;
 }
 
+export async function commitAt({ path }: Repository, ref: string): Promise<string> {
+  const name = `${ref.replaceAll('\0', ' ')}^{commit}`;
+  const { stdout, failed } = await ownerGit(path, ['rev-parse', '--verify', '--end-of-options', name]);
+  if (failed || !/^[0-9a-f]+$/.test(stdout))
+    throw badInput(`${path} has no branch, tag or commit "${ref}". Choose one that it has.`);
+  return stdout;
+}
+
 async function topFolder(dir: string): Promise<string> {
   const entry = await stat(dir).catch(() => null);
   if (!entry?.isDirectory()) {

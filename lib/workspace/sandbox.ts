@@ -2,103 +2,66 @@ import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { appendFile, mkdir } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import path from 'node:path';
-import { execa } from 'execa';
-import { isInside, writeAtomically } from './disk';
-import {
-  isSystemPath,
-  NOT_PROGRAMS,
-  nodeMounts,
-  programMounts,
-  readOnly,
-  SYSTEM_PATH,
-  settingMounts,
-} from './mounts';
-import { type Limits, type Running, startProcess } from './process';
+import type { AddressPolicy } from './addresses';
+import { openBubblewrap } from './bubblewrap';
+import type { Confinement, Job, Mount, Unavailable } from './confinement';
+import { isInside } from './disk';
+import { isSystemPath, NODE, NOT_PROGRAMS, SYSTEM_PATH } from './mounts';
+import { type Running, startProcess } from './process';
+import { openSeatbelt } from './seatbelt';
 import type { SandboxStatus } from './types';
 
-export interface Mount {
-  host: string;
-  inside: string;
-  writable?: boolean;
+async function openConfinement(dir: string): Promise<Confinement | Unavailable> {
+  if (process.platform === 'linux') return openBubblewrap(dir);
+  if (process.platform === 'darwin') return openSeatbelt(dir);
+  return { cause: 'The sandbox needs Linux or macOS.', cure: 'Run Headcount in a Linux virtual machine.' };
 }
 
-export interface Job extends Limits {
-  argv: [string, ...string[]];
-  /** The first is the working folder. */
-  mounts: [Mount, ...Mount[]];
-  env: Record<string, string>;
-  /** Headcount's own git scripts need only the system's programs, and each mount takes time. */
-  programsOnly?: boolean;
-}
-
-const ISOLATION = [
-  ...['--unshare-all', '--cap-drop', 'ALL', '--die-with-parent', '--new-session'],
-  ...['--hostname', 'sandbox', '--dev', '/dev'],
-];
-
-/** Runs programs under bubblewrap or, where that does not work, with only a clean environment. */
+/** Runs programs confined or, where that does not work, with only a clean environment. */
 export class Sandbox {
   private readonly running = new Set<Running>();
-  private readonly node = realpathSync(process.execPath);
+  private readonly hiddenList: string;
+  readonly confinement: Confinement | null;
+  readonly status: SandboxStatus;
 
   private constructor(
-    private readonly dir: string,
-    private readonly bubblewrap: { program: string; base: string[]; extras: string[] } | null,
-    readonly status: SandboxStatus,
-  ) {}
+    /** Headcount's data folder. */
+    readonly home: string,
+    /** The addresses that the way out of the sandbox may lead to. */
+    readonly isReachable: AddressPolicy,
+    found: Confinement | Unavailable,
+  ) {
+    this.hiddenList = path.join(home, 'sandbox', 'hidden');
+    this.confinement = 'wrap' in found ? found : null;
+    this.status = 'wrap' in found ? { works: true } : { works: false, ...found };
+  }
 
-  static async open(home: string): Promise<Sandbox> {
+  static async open(home: string, isReachable: AddressPolicy): Promise<Sandbox> {
     const dir = path.join(home, 'sandbox');
-    const unconfined = (cause: string, cure: string) => new Sandbox(dir, null, { works: false, cause, cure });
     await mkdir(dir, { recursive: true, mode: 0o700 });
-    if (process.platform !== 'linux') {
-      return unconfined('The sandbox needs Linux.', 'Run Headcount on Linux, or in a Linux virtual machine.');
-    }
-    const program = (process.env.PATH ?? '')
-      .split(':')
-      .map((folder) => path.resolve(folder, 'bwrap'))
-      .find(existsSync);
-    if (!program) {
-      return unconfined('bubblewrap is not installed.', 'Install it (`apt install bubblewrap`) and restart.');
-    }
-    const base = [...ISOLATION, ...programMounts()];
-    const extras = [
-      ...['--proc', '/proc', ...settingMounts(), ...(await inventAccounts(dir))],
-      ...nodeMounts(realpathSync(process.execPath)),
-    ];
-    const probe = await execa(program, [...base, ...extras, '/bin/sh', '-c', 'git version'], {
-      env: { PATH: SYSTEM_PATH },
-      extendEnv: false,
-      reject: false,
-      timeout: 20_000,
-    });
-    if (probe.failed) {
-      return unconfined(
-        `bubblewrap is installed but does not work: ${probe.stderr || `exit status ${probe.exitCode}`}`,
-        'Allow it to make user namespaces (see docs/sandbox.md) and restart.',
-      );
-    }
-    const sandbox = new Sandbox(dir, { program, base, extras }, { works: true });
+    const sandbox = new Sandbox(home, isReachable, await openConfinement(dir));
     for (const folder of [...NOT_PROGRAMS, home, homedir()].filter(existsSync)) await sandbox.hide(folder);
     return sandbox;
   }
 
   /** The path by which a job knows this mount. */
   pathOf(mount: Mount): string {
-    return this.bubblewrap ? mount.inside : mount.host;
+    return this.confinement?.namespaces ? mount.inside : mount.host;
   }
 
   /** Covers a folder that lies among the system's. The list is a file, so that every process obeys it. */
   async hide(folder: string): Promise<void> {
     const real = realpathSync(folder);
-    if (!isSystemPath(real) || isInside(real, '/usr/bin') || this.hidden().includes(real)) return;
-    await appendFile(path.join(this.dir, 'hidden'), `${real}\0`);
+    if (!isSystemPath(real) || isInside(real, '/usr/bin')) return;
+    if (!this.hidden().some((dir) => isInside(dir, real))) await appendFile(this.hiddenList, `${real}\0`);
   }
 
   start(job: Job): Running {
     const [{ host: cwd }] = job.mounts;
-    const PATH = `${path.dirname(this.node)}:${this.bubblewrap ? SYSTEM_PATH : process.env.PATH}`;
-    const running = startProcess({ argv: this.confine(job), cwd, env: { PATH, ...job.env } }, job);
+    const system = this.confinement ? SYSTEM_PATH : process.env.PATH;
+    const PATH = [...(job.path ?? []), path.dirname(NODE), system].join(':');
+    const argv = this.confinement?.wrap(job, this.hidden()) ?? job.argv;
+    const running = startProcess({ argv, cwd, env: { PATH, ...job.env } }, job);
     this.running.add(running);
     void running.ended.then(() => this.running.delete(running));
     return running;
@@ -109,36 +72,11 @@ export class Sandbox {
     await Promise.all(Array.from(this.running, (running) => running.ended));
   }
 
+  /** Outermost folders only: one inside another is covered already. */
   private hidden(): string[] {
-    const list = readFileSync(path.join(this.dir, 'hidden'), { encoding: 'utf8', flag: 'a+' });
-    return list.split('\0').filter(existsSync);
+    const all = readFileSync(this.hiddenList, { encoding: 'utf8', flag: 'a+' })
+      .split('\0')
+      .filter(existsSync);
+    return all.filter((folder) => !all.some((other) => other !== folder && isInside(other, folder)));
   }
-
-  private confine({ argv, mounts, programsOnly }: Job): Job['argv'] {
-    if (!this.bubblewrap) return argv;
-    const { program, base, extras } = this.bubblewrap;
-    const hidden = programsOnly ? [] : this.hidden();
-    return [
-      program,
-      ...base,
-      ...hidden.flatMap((folder) => ['--tmpfs', folder]),
-      ...mounts.flatMap(({ host, inside, writable }) => [writable ? '--bind' : '--ro-bind', host, inside]),
-      // After the rest, which could otherwise cover a Node installed under /tmp or a hidden folder.
-      ...(programsOnly ? [] : extras),
-      ...['/', ...hidden].flatMap((folder) => ['--remount-ro', folder]),
-      ...['--chdir', mounts[0].inside, '--', ...argv],
-    ];
-  }
-}
-
-/** Programs look up their user and `localhost`; the host's own lists are none of their business. */
-async function inventAccounts(dir: string): Promise<string[]> {
-  const [uid, gid] = [process.getuid?.(), process.getgid?.()];
-  const files = Object.entries({
-    passwd: `agent:x:${uid}:${gid}::/headcount/home:/bin/bash\n`,
-    group: `agent:x:${gid}:\n`,
-    hosts: '127.0.0.1 localhost sandbox\n::1 localhost\n',
-  });
-  for (const [name, content] of files) await writeAtomically(path.join(dir, name), content);
-  return files.flatMap(([name]) => readOnly(path.join(dir, name), `/etc/${name}`));
 }

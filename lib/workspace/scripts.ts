@@ -23,7 +23,12 @@ const STAGE = `
 while :; do
   files=() nested=()
   while IFS= read -r -d '' file; do
-    if [[ $file == */ ]]; then nested+=("$file"); else files+=("$file"); fi
+    if [[ $file == */ ]]; then nested+=("$file")
+    # An overlay marks a deleted file with a device.
+    elif [[ -c $file && ! -L $file ]]; then git update-index --force-remove -- "$file"
+    # A submodule stays where it is: commits made in it are in no store.
+    elif [[ -e $file/.git && $(git ls-files --stage -- ":(literal)$file") == 160000* ]]; then :
+    else files+=("$file"); fi
   done < <(git ls-files -z --modified --others --exclude-standard --exclude-from="$EXCLUDES" || printf '//\\0')
   if (( \${#files[@]} )); then
     printf '%s\\0' "\${files[@]}" | git update-index --add --remove --replace -z --stdin
@@ -95,4 +100,21 @@ cat "$EXCLUDES" > .git/info/exclude
 export const SEARCH = `
 GIT_DIR=/dev/null LC_ALL=C.UTF-8 exec git -c core.excludesFile="$EXCLUDES" \\
   grep --no-index --exclude-standard -I --line-number --perl-regexp "$@"
+`;
+
+/**
+ * Takes a path, and "create" if it is about to be written. Touching a shared file gives the checkout
+ * its own copy. Prints the path with its links followed.
+ */
+export const SURFACE = `
+file=$(realpath -m -- "$1")
+if [[ $2 == create ]]; then mkdir -p "\${file%/*}" && touch "$file"; else touch -ac "$file"; fi
+printf %s "$file"
+`;
+
+/** Copies a set-up result in, where the sandbox has no overlays. The commit's own files stay. */
+export const COPY_SETUP = `
+set -e -o pipefail
+tar -C /headcount/layer/checkout --format=posix -cf - . | tar --skip-old-files -xf -
+cp -a /headcount/layer/home/. /headcount/home
 `;

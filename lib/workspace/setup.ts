@@ -1,80 +1,99 @@
-import { existsSync, realpathSync } from 'node:fs';
 import { mkdtemp } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
 import path from 'node:path';
-import { isAnotherMachine } from './addresses';
+import { runCommand } from './command';
+import { blankFiles, spellings } from './credentials';
 import { removeTree } from './disk';
-import { startProxy } from './proxy';
-import type { Extras, Room } from './room';
+import { excludeNewFiles } from './history';
+import { inTurn } from './queue';
+import { Room } from './room';
+import { findResult, publishResult, type SetupResult, useResult } from './setup-cache';
+import { traceSetup } from './setup-inputs';
+import type { Store, TreeEntry } from './store';
+import { fillSubmodules, noteSubmodules } from './submodules';
 
 const SETUP_MINUTES = 20;
-const PROXY_SETTINGS = ['HTTP_PROXY', 'HTTPS_PROXY', 'NO_PROXY'].flatMap((name) => [
-  name,
-  name.toLowerCase(),
-]);
-const CERTIFICATE_SETTINGS = [
-  'NODE_EXTRA_CA_CERTS',
-  'SSL_CERT_FILE',
-  'SSL_CERT_DIR',
-  'CURL_CA_BUNDLE',
-  'REQUESTS_CA_BUNDLE',
-  'PIP_CERT',
-  'GIT_SSL_CAINFO',
-  'CARGO_HTTP_CAINFO',
-];
 
-/** Runs in the sandbox: joins a port on its private loopback to the proxy's socket, then starts set-up. */
-const BRIDGE = `
-const net = require('node:net');
-const [socketPath, program, ...args] = process.argv.slice(1);
-const server = net.createServer({ allowHalfOpen: true }, (client) => {
-  const proxy = net.connect(socketPath);
-  client.on('error', () => proxy.destroy()).pipe(proxy).on('error', () => client.destroy()).pipe(client);
-});
-server.listen(0, '127.0.0.1', () => {
-  const url = 'http://127.0.0.1:' + server.address().port;
-  const env = { ...process.env, HTTP_PROXY: url, HTTPS_PROXY: url, http_proxy: url, https_proxy: url };
-  require('node:child_process').spawn(program, args, { env, stdio: 'inherit' })
-    .on('exit', (code) => process.exit(code ?? 1));
-});
-`;
-
-const hostSettings = (names: string[]): [string, string][] =>
-  names.flatMap((name) => (process.env[name] ? [[name, process.env[name]]] : []));
-
-/** Returns what went wrong, or null. Throws if `signal` stopped it. */
-export async function runSetup(room: Room, command: string, signal?: AbortSignal): Promise<string | null> {
-  const run = (extras: Extras) => room.run(command, { timeoutMs: SETUP_MINUTES * 60_000, signal }, extras);
-  const { result } = room.sandbox.status.works
-    ? await withProxy(run)
-    : await run({ env: Object.fromEntries(hostSettings([...PROXY_SETTINGS, ...CERTIFICATE_SETTINGS])) });
-  signal?.throwIfAborted();
-  if (result.exitCode === 0) return null;
-  const ending = result.timedOut
-    ? `took over ${SETUP_MINUTES} minutes`
-    : `ended with status ${result.exitCode}`;
-  return `Set-up (${command}) ${ending}. Mend the project's set-up command. It printed:\n${result.output}`;
+interface Options {
+  signal?: AbortSignal;
+  fresh?: boolean;
 }
 
-async function withProxy<T>(run: (extras: Extras) => Promise<T>): Promise<T> {
-  // Not in the room, whose path may be longer than a socket's is allowed to be.
-  const dir = await mkdtemp(path.join(tmpdir(), 'headcount-'));
-  const socket = { host: path.join(dir, 'proxy'), inside: '/headcount/proxy' };
-  const stop = await startProxy(socket.host, isAnotherMachine);
-  const certificates = hostSettings(CERTIFICATE_SETTINGS)
-    .filter(([, host]) => existsSync(host))
-    .map(([name, host]) => ({ name, host, inside: `/headcount/ca/${name}` }));
-  try {
-    return await run({
-      launcher: [realpathSync(process.execPath), '-e', BRIDGE, socket.inside],
-      mounts: [socket, ...certificates],
-      env: {
-        ...Object.fromEntries(certificates.map(({ name, inside }) => [name, inside])),
-        NODE_USE_ENV_PROXY: '1',
-      },
-    });
-  } finally {
-    stop();
-    await removeTree(dir);
+/** Fills an empty room with a commit and what set-up makes of it. Returns what went wrong, or null. */
+export async function prepare(
+  room: Room,
+  store: Store,
+  commit: string,
+  options: Options,
+): Promise<string | null> {
+  await room.furnish(store, commit);
+  const head = await room.lastSaved();
+  await noteSubmodules(room, store, head);
+  const { setup } = room.environment;
+  // Set-up records absolute paths, so its result can move only where every checkout has the same one.
+  if (setup && room.sandbox.confinement?.namespaces) {
+    const tree = await store.list(head);
+    const find = async () => (options.fresh ? null : findResult(room, tree));
+    // Agents hired together wait for one install.
+    const result =
+      (await find()) ??
+      (await inTurn(
+        `setup ${head}`,
+        async () => (await find()) ?? makeResult(room, store, head, tree, options),
+      ));
+    if (typeof result === 'string') return result;
+    await useResult(room, result);
+    return null;
   }
+  await fillSubmodules(store, room.checkout.host, head);
+  if (!setup) return null;
+  const failure = await runSetup(room, options);
+  if (!failure) await tidy(room);
+  return failure;
+}
+
+/** Runs set-up in a room of its own, which no agent ever enters. */
+async function makeResult(
+  { sandbox, environment }: Room,
+  store: Store,
+  commit: string,
+  tree: TreeEntry[],
+  options: Options,
+): Promise<SetupResult | string> {
+  const room = new Room(await mkdtemp(path.join(sandbox.home, 'checks', 'setup-')), sandbox, environment);
+  try {
+    await room.furnish(store, commit);
+    await fillSubmodules(store, room.checkout.host, commit);
+    const readTraces = await traceSetup(room, tree);
+    const failure = await runSetup(room, options);
+    if (failure) return failure;
+    const traces = await readTraces();
+    await tidy(room);
+    // An agent's commit can steer set-up, so its result serves that very tree and no other.
+    return await publishResult(
+      room,
+      tree,
+      store.isMarked(commit, 'base') ? traces : { ...traces, inputs: null },
+    );
+  } finally {
+    await removeTree(room.dir);
+  }
+}
+
+async function runSetup(room: Room, { signal }: Options): Promise<string | null> {
+  const command = room.environment.setup ?? '';
+  const { result } = await runCommand(room, command, {
+    timeoutMs: SETUP_MINUTES * 60_000,
+    signal,
+    isSetup: true,
+  });
+  signal?.throwIfAborted();
+  if (result.exitCode === 0) return null;
+  const stopped = result.timedOut ? `took over ${SETUP_MINUTES} minutes` : 'was stopped';
+  const ending = result.exitCode === null ? stopped : `ended with status ${result.exitCode}`;
+  return `Set-up ${ending}. Mend the project's set-up command. It printed:\n${result.output}`;
+}
+
+async function tidy(room: Room): Promise<void> {
+  await blankFiles(room.dir, spellings(room.environment));
+  await excludeNewFiles(room);
 }

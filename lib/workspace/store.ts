@@ -17,6 +17,9 @@ export interface TreeEntry {
   quotedPath: string;
 }
 
+/** Says that a commit came from the owner, and from no agent. */
+type Mark = 'base' | 'submodule';
+
 const NO_OBJECT = '0'.repeat(40);
 const FETCH = ['fetch', '--quiet', '--no-tags', '--no-write-fetch-head', '--update-shallow'];
 const EPOCH = { GIT_AUTHOR_DATE: '2000-01-01T00:00:00Z', GIT_COMMITTER_DATE: '2000-01-01T00:00:00Z' };
@@ -56,19 +59,18 @@ export class Store {
     });
   }
 
-  async fetch(repository: string, commit: string): Promise<string> {
+  async fetch(repository: string, commit: string, mark: Mark = 'base'): Promise<string> {
     const args = [...FETCH, '--no-recurse-submodules', '--', repository, commitName(commit)];
     const { failed, stderr } = await startGit(this.dir, args, { env: ownerSettings() });
     if (failed) throw refused(`Git could not copy ${repository}. Mend it and try again:\n${stderr}`);
-    return this.keep(commit);
+    return this.keep(commit, mark);
   }
 
   /** Makes `dir` a repository at `commit` that holds only what the commit reaches. Writes no files. */
-  async copyTo(dir: string, commit: string): Promise<void> {
-    await this.require(commit);
-    await git(dir, INIT, { env: LOOSE_REFS });
-    await git(dir, [...FETCH, '--keep', this.dir, commit]);
-    await git(dir, ['update-ref', 'HEAD', commit]);
+  async copyTo(dir: string, commit: string): Promise<string> {
+    const [head] = await Promise.all([this.resolve(commit), git(dir, INIT, { env: LOOSE_REFS })]);
+    await git(dir, [...FETCH, '--keep', '--update-head-ok', this.dir, `${head}:refs/heads/work`]);
+    return head;
   }
 
   /** Takes in a pack from a sandbox, refusing malformed objects and missing links. */
@@ -80,21 +82,38 @@ export class Store {
   }
 
   /** Everything that `commit` reaches and `known` does not. */
-  pack(commit: string, known: string): Readable {
-    return streamGit(this.dir, ['pack-objects', '--revs', '--stdout', '-q'], `${commit}\n^${known}\n`);
+  pack(commit: string, known: string[]): Readable {
+    const revisions = [commit, ...known.map((name) => `^${name}`), ''].join('\n');
+    return streamGit(this.dir, ['pack-objects', '--revs', '--stdout', '-q'], revisions);
   }
 
   /** Written by hand, to spare `save` a process. */
-  async keep(commit: string): Promise<string> {
-    await writeAtomically(path.join(this.dir, 'refs', 'tags', commit.slice(0, 20)), `${commit}\n`);
+  async keep(commit: string, mark: Mark | '' = ''): Promise<string> {
+    await writeAtomically(this.tagFile(commit, mark), `${commit}\n`);
     return commit;
   }
 
+  isMarked(commit: string, mark: Mark): boolean {
+    return existsSync(this.tagFile(commit, mark));
+  }
+
+  private tagFile(commit: string, mark: string): string {
+    return path.join(this.dir, 'refs', 'tags', mark + commit.slice(0, 20));
+  }
+
+  /** The commit's full name. */
+  async resolve(commit: string): Promise<string> {
+    const { failed, stdout } = await startGit(this.dir, [
+      'rev-parse',
+      '--verify',
+      `${commitName(commit)}^{commit}`,
+    ]);
+    if (failed) throw notFound(`This team has no commit ${commit}. Use one that was saved or imported.`);
+    return stdout;
+  }
+
   async require(...commits: string[]): Promise<void> {
-    for (const commit of commits) {
-      const { failed } = await startGit(this.dir, ['cat-file', '-e', `${commitName(commit)}^{commit}`]);
-      if (failed) throw notFound(`This team has no commit ${commit}. Use one that was saved or imported.`);
-    }
+    await Promise.all(commits.map((commit) => this.resolve(commit)));
   }
 
   async commit(tree: string, parents: string[], message: string): Promise<string> {

@@ -32,6 +32,8 @@ export interface CommandResult {
   timedOut: boolean;
   /** Both streams. When long it is cut, and says where in the sandbox the rest can be read. */
   output: string;
+  /** The limit at which it was killed. `output` says so too. */
+  overLimit?: 'memory' | 'processes';
 }
 
 export interface FileChange {
@@ -53,16 +55,51 @@ export interface Referee {
   protect: string[];
   /** Globs that the check sees and no entrant does. */
   holdout?: string[];
+  /** 20 by default. */
+  timeoutMinutes?: number;
+  /** More commands, each run in its folder, which must all pass too. With these, `command` may be empty. */
+  packages?: { path: string; command: string; timeoutMinutes?: number }[];
+}
+
+export interface TestResult {
+  name: string;
+  /** `flaky` means that it failed, and passed when the runner tried it again. */
+  status: 'pass' | 'fail' | 'skip' | 'flaky';
+}
+
+/** Names of tests, each in one list at most. A test that passed both times is in none. */
+export interface TestComparison {
+  /** Passes, and failed, was skipped or did not exist before. */
+  newlyPassing: string[];
+  newlyFailing: string[];
+  /** Fails, as it did before. */
+  failingBefore: string[];
+  flaky: string[];
+  /** Ran or did not exist before, and is now skipped. */
+  skipped: string[];
+  deleted: string[];
 }
 
 export interface Check {
   commit: string;
-  /** `broken` means that set-up or the sandbox failed, which says nothing of the work. */
+  /** `broken` means that set-up, a service or the sandbox failed, or that the referee cannot run at the base, which says nothing of the work. */
   result: 'pass' | 'fail' | 'broken';
   output: string;
   seconds: number;
   /** The referee's files that the work had changed, added or deleted, and that were put back. */
   restored: string[];
+  /** Test by test, when the runner gave JUnit XML or TAP. */
+  tests?: TestResult[];
+  /** When `broken`: what the environment lacks, each a sentence with the cure. */
+  missing?: string[];
+}
+
+export interface ProjectCheck {
+  /** Set-up works and the referee can run, whether or not it passes. */
+  ready: boolean;
+  /** Each a sentence with the cure. A project can be ready and still lack something, such as a sandbox. */
+  missing: string[];
+  check: Check;
 }
 
 export interface Repository {
@@ -77,7 +114,11 @@ export type MergeResult = { merged: true; commit: string } | { merged: false; ex
 /** One agent's own repository. Mistakes an agent can mend are thrown as a `Problem`. */
 export interface Checkout {
   readonly path: string;
-  run(command: string, options: { timeoutMs: number; signal: AbortSignal }): Promise<CommandResult>;
+  /** With `readOnly`, the command can write in /tmp alone. */
+  run(
+    command: string,
+    options: { timeoutMs: number; signal: AbortSignal; readOnly?: boolean },
+  ): Promise<CommandResult>;
   readFile(path: string, range?: { offset?: number; limit?: number }): Promise<string>;
   writeFile(path: string, content: string): Promise<void>;
   editFile(path: string, edit: { oldText: string; newText: string; replaceAll?: boolean }): Promise<void>;
@@ -94,8 +135,11 @@ export interface Checkout {
 
 /** A team's files: a store that only Headcount writes, and a checkout for each agent. */
 export interface TeamFiles {
-  /** Copies the tip of the owner's branch to the store; with no repository, makes an empty first commit. */
-  importBase(repository: Repository | null): Promise<string>;
+  /**
+   * Copies the tip of the owner's branch, or else `ref` (a branch, tag or commit), to the store.
+   * With no repository, makes an empty first commit.
+   */
+  importBase(repository: Repository | null, ref?: string): Promise<string>;
   /** Opens the checkout, first making it at `commit` and running set-up when it does not exist. */
   checkout(
     agentId: string,
@@ -103,11 +147,19 @@ export interface TeamFiles {
   ): Promise<Checkout>;
   /** Null when the agent never needed one. */
   existingCheckout(agentId: string): Promise<Checkout | null>;
+  /** Saves the checkout and frees its disk. Returns the commit to rebuild it at; null if there was none. */
+  removeCheckout(agentId: string): Promise<string | null>;
+  /** What another machine needs for `commit`, if it has the `known` commits. */
+  exportWork(commit: string, known: string[]): Promise<Buffer>;
+  /** Takes in what `exportWork` gave on another machine. */
+  importWork(commit: string, pack: Buffer): Promise<void>;
   diff(from: string, to: string): Promise<Diff>;
   /** The newest commit that both contain. */
   mergeBase(first: string, second: string): Promise<string>;
   /** The root AGENTS.md, or else CLAUDE.md, at that commit. */
   instructions(commit: string): Promise<string | null>;
+  /** The same for each folder on the way to `path`, outermost first and without the root. */
+  instructionsFor(commit: string, path: string): Promise<{ path: string; text: string }[]>;
   /** Names the command together with the referee's files at `base`. */
   refereeDigest(referee: Referee, base: string): Promise<string>;
   /** A commit with the tree of `base` less these globs, and no history to find them in. */
@@ -121,6 +173,8 @@ export interface TeamFiles {
     commit: string;
     environment: Environment;
     signal: AbortSignal;
+    /** Runs set-up and referee even where an earlier result could be reused, as a baseline's is. */
+    fresh?: boolean;
   }): Promise<Check>;
   /** The only write to the owner's repository. Merging a commit that is already in succeeds. */
   merge(target: { path: string; branch: string }, commit: string, message: string): Promise<MergeResult>;
@@ -129,5 +183,14 @@ export interface TeamFiles {
 export interface Workspace {
   readonly sandbox: SandboxStatus;
   team(teamId: string): TeamFiles;
+  /** Clones into the data folder, or brings the clone made earlier up to date. */
+  cloneProject(url: string, signal: AbortSignal): Promise<Repository>;
+  /** Runs set-up and referee afresh at the tip of the branch, and names what is missing. */
+  checkProject(project: {
+    repository: Repository;
+    environment: Environment;
+    referee: Referee | null;
+    signal: AbortSignal;
+  }): Promise<ProjectCheck>;
   close(): Promise<void>;
 }

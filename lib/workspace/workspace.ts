@@ -1,30 +1,47 @@
 import { mkdir, readdir, realpath, stat } from 'node:fs/promises';
 import path from 'node:path';
+import { Readable } from 'node:stream';
+import { buffer } from 'node:stream/consumers';
 import { badInput, refused } from '@/lib/core/problem';
-import { clip, storable } from '@/lib/core/text';
-import { check, refereeDigest } from './check';
-import { ensureCheckout, findCheckout } from './checkout';
+import { type AddressPolicy, isAnotherMachine } from './addresses';
+import { check } from './check';
+import { checkProject } from './check-project';
+import { ensureCheckout, findCheckout, removeCheckout } from './checkout';
+import { cloneProject } from './clone';
 import { removeTree } from './disk';
 import { transplant, withhold } from './holdout';
+import { instructionsFor, instructionsIn } from './instructions';
 import { merge } from './merge';
-import { OUTPUT_LIMIT } from './output';
 import { inTurn } from './queue';
-import { branchTip } from './repository';
+import { branchTip, commitAt } from './repository';
+import { refereeDigest } from './restore';
 import { Sandbox } from './sandbox';
-import { commitName, Store } from './store';
+import { Store } from './store';
+import { importSubmodules } from './submodules';
 import type { TeamFiles, Workspace } from './types';
 
-/** Longer than set-up and referee together may take. */
-const ABANDONED_AFTER_MS = 2 * 60 * 60_000;
+/** Far longer than set-up and referee together take. */
+const ABANDONED_AFTER_MS = 24 * 60 * 60_000;
 
-/** `home` is Headcount's data folder. */
-export async function openWorkspace(options: { home: string }): Promise<Workspace> {
+interface Options {
+  /** Headcount's data folder. */
+  home: string;
+  /** The addresses that set-up and allowed hosts may lead to. By default, any other machine's. */
+  isReachable?: AddressPolicy;
+}
+
+export async function openWorkspace(options: Options): Promise<Workspace> {
   await mkdir(path.join(options.home, 'checks'), { recursive: true, mode: 0o700 });
   const home = await realpath(options.home);
-  const [sandbox] = await Promise.all([Sandbox.open(home), removeAbandonedChecks(path.join(home, 'checks'))]);
+  const [sandbox] = await Promise.all([
+    Sandbox.open(home, options.isReachable ?? isAnotherMachine),
+    removeAbandonedChecks(path.join(home, 'checks')),
+  ]);
   return {
     sandbox: sandbox.status,
     team: (teamId) => teamFiles(home, teamId, sandbox),
+    cloneProject: (url, signal) => cloneProject(home, url, signal),
+    checkProject: (project) => checkProject(sandbox, project),
     close: () => sandbox.close(),
   };
 }
@@ -51,38 +68,42 @@ function teamFiles(home: string, teamId: string, sandbox: Sandbox): TeamFiles {
   });
 
   return {
-    importBase: (repository) =>
+    importBase: (repository, ref) =>
       inTurn(store.dir, async () => {
         await store.create();
         if (!repository) return store.commit(await store.git(['mktree'], { input: '' }), [], 'Start');
-        const tip = await branchTip(repository);
+        const tip = await (ref ? commitAt(repository, ref) : branchTip(repository));
         await sandbox.hide(repository.path);
-        return store.fetch(repository.path, tip);
+        await store.fetch(repository.path, tip);
+        await importSubmodules(store, repository.path, tip);
+        return tip;
       }),
     checkout: async (agentId, origin) => ensureCheckout(placeOf(agentId), origin),
     existingCheckout: async (agentId) => findCheckout(placeOf(agentId)),
+    removeCheckout: async (agentId) => removeCheckout(placeOf(agentId)),
+    async exportWork(commit, known) {
+      await store.require(commit, ...known);
+      return buffer(store.pack(commit, known));
+    },
+    async importWork(commit, pack) {
+      await store.create();
+      const rejection = await store.receive(Readable.from([pack]));
+      if (rejection !== null)
+        throw refused(`The work at ${commit} is incomplete. Import what came before it: ${rejection}`);
+      await store.keep(await store.resolve(commit));
+    },
     diff: (from, to) => store.diff(from, to),
     async mergeBase(first, second) {
       const base = await store.mergeBase(first, second);
       if (!base) throw refused(`${first} and ${second} share no history. Compare their files instead.`);
       return base;
     },
-    instructions: (commit) => instructions(store, commit),
+    instructions: async (commit) => (await instructionsIn(store, commit, '.'))?.text ?? null,
+    instructionsFor: (commit, file) => instructionsFor(store, commit, file),
     refereeDigest: (referee, base) => refereeDigest(store, referee, base),
     withhold: (base, globs) => withhold(store, base, globs),
     transplant: (move) => transplant(store, move),
-    check: (job) => check(store, sandbox, path.join(home, 'checks'), job),
+    check: (job) => check(store, sandbox, job),
     merge: (target, commit, message) => merge(store, target, commit, message),
   };
-}
-
-async function instructions(store: Store, commit: string): Promise<string | null> {
-  for (const name of ['AGENTS.md', 'CLAUDE.md']) {
-    // One is often a link to the other.
-    const input = `${commitName(commit)}:${name}\n`;
-    const answer = await store.git(['cat-file', '--batch', '--follow-symlinks'], { input });
-    const [, content] = /^\w+ blob \d+\n(.*)$/s.exec(answer) ?? [];
-    if (content) return clip(storable(content), OUTPUT_LIMIT);
-  }
-  return null;
 }

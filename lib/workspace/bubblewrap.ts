@@ -1,0 +1,88 @@
+import { existsSync } from 'node:fs';
+import { mkdir, mkdtemp } from 'node:fs/promises';
+import path from 'node:path';
+import { execa } from 'execa';
+import type { Confinement, Mount, Unavailable } from './confinement';
+import { removeTree, writeAtomically } from './disk';
+import { NODE, nodeMounts, programMounts, readOnly, SYSTEM_PATH, settingMounts } from './mounts';
+
+/** Root appears as an ordinary user, because Postgres and others refuse to run as root. */
+const UID = String(process.getuid?.() || 1000);
+const GID = String(process.getgid?.() || 1000);
+
+const ISOLATION = [
+  ...['--unshare-all', '--unshare-user', '--uid', UID, '--gid', GID, '--cap-drop', 'ALL'],
+  ...['--die-with-parent', '--new-session', '--hostname', 'sandbox', '--dev', '/dev', '--proc', '/proc'],
+];
+
+function mountArguments({ host, inside, writable, over }: Mount): string[] {
+  if (!over) return [writable ? '--bind' : '--ro-bind', host, inside];
+  const top = writable ? ['--overlay', host, over.work] : ['--overlay-src', host, '--ro-overlay'];
+  return ['--overlay-src', over.shared, ...top, inside];
+}
+
+/** Installed is not the same as working, so this tries it. `dir` is a folder for its own files. */
+export async function openBubblewrap(dir: string): Promise<Confinement | Unavailable> {
+  const program = (process.env.PATH ?? '')
+    .split(':')
+    .map((folder) => path.resolve(folder, 'bwrap'))
+    .find(existsSync);
+  if (!program) {
+    return {
+      cause: 'bubblewrap is not installed.',
+      cure: 'Install it (`apt install bubblewrap`) and restart.',
+    };
+  }
+  const base = [...ISOLATION, ...programMounts()];
+  const extras = [...settingMounts(), ...(await inventAccounts(dir)), ...nodeMounts(NODE)];
+  const probe = (mounts: string[], script: string) =>
+    execa(program, [...base, ...mounts, '/bin/sh', '-c', script], {
+      env: { PATH: SYSTEM_PATH },
+      extendEnv: false,
+      reject: false,
+      timeout: 20_000,
+    });
+
+  async function overlaysWork(): Promise<boolean> {
+    const trial = await mkdtemp(path.join(dir, 'trial-'));
+    const [host, shared, work] = [`${trial}/own`, `${trial}/shared`, `${trial}/work`];
+    for (const folder of [host, `${shared}/folder`, work]) await mkdir(folder, { recursive: true });
+    const mount = mountArguments({ host, inside: '/trial', writable: true, over: { shared, work } });
+    const { failed } = await probe(mount, 'rmdir /trial/folder && mkdir /trial/folder');
+    await removeTree(trial);
+    return !failed;
+  }
+
+  const [plain, overlays] = await Promise.all([probe(extras, 'git version'), overlaysWork()]);
+  if (plain.failed) {
+    return {
+      cause: `bubblewrap is installed but does not work: ${plain.stderr || `exit status ${plain.exitCode}`}`,
+      cure: 'Allow it to make user namespaces (see docs/sandbox.md) and restart.',
+    };
+  }
+  return {
+    namespaces: true,
+    overlays,
+    wrap: ({ argv, mounts, programsOnly }, hidden) => [
+      program,
+      ...base,
+      ...hidden.flatMap((folder) => ['--tmpfs', folder]),
+      ...mounts.flatMap(mountArguments),
+      // After the rest, which could otherwise cover a Node installed under /tmp or a hidden folder.
+      ...(programsOnly ? [] : extras),
+      ...['/', '/dev', ...hidden].flatMap((folder) => ['--remount-ro', folder]),
+      ...['--chdir', mounts[0].inside, '--', ...argv],
+    ],
+  };
+}
+
+/** Programs look up their user and `localhost`; the host's own lists are none of their business. */
+async function inventAccounts(dir: string): Promise<string[]> {
+  const files = Object.entries({
+    passwd: `agent:x:${UID}:${GID}::/headcount/home:/bin/bash\n`,
+    group: `agent:x:${GID}:\n`,
+    hosts: '127.0.0.1 localhost sandbox\n::1 localhost\n',
+  });
+  for (const [name, content] of files) await writeAtomically(path.join(dir, name), content);
+  return files.flatMap(([name]) => readOnly(path.join(dir, name), `/etc/${name}`));
+}

@@ -1,0 +1,51 @@
+import { mkdtemp } from 'node:fs/promises';
+import path from 'node:path';
+import { check } from './check';
+import { removeTree } from './disk';
+import { missingFrom } from './missing';
+import { branchTip } from './repository';
+import type { Sandbox } from './sandbox';
+import { Store } from './store';
+import { importSubmodules } from './submodules';
+import type { ProjectCheck, Workspace } from './types';
+
+const NO_REFEREE = { command: 'true', protect: [] };
+const UNEXPLAINED = 'Set-up or the referee could not run. Read its output, and mend the command.';
+
+export async function checkProject(
+  sandbox: Sandbox,
+  project: Parameters<Workspace['checkProject']>[0],
+): Promise<ProjectCheck> {
+  const { repository, environment, signal } = project;
+  const dir = await mkdtemp(path.join(sandbox.home, 'checks', 'project-'));
+  try {
+    const store = new Store(path.join(dir, 'store.git'));
+    await store.create();
+    await sandbox.hide(repository.path);
+    const base = await store.fetch(repository.path, await branchTip(repository));
+    const absent = await importSubmodules(store, repository.path, base);
+    const referee = project.referee ?? NO_REFEREE;
+    const checked = await check(store, sandbox, {
+      referee,
+      base,
+      commit: base,
+      environment,
+      signal,
+      fresh: true,
+    });
+
+    const ready = checked.result !== 'broken';
+    const named = checked.missing ?? (checked.result === 'fail' ? missingFrom(checked.output) : []);
+    const missing = [
+      ...(sandbox.status.works ? [] : [`${sandbox.status.cause} ${sandbox.status.cure}`]),
+      ...absent.map(
+        (name) =>
+          `The submodule ${name} is not checked out. Run \`git submodule update --init --recursive\` in ${repository.path}.`,
+      ),
+      ...(ready || named.length > 0 ? named : [UNEXPLAINED]),
+    ];
+    return { ready, missing, check: checked };
+  } finally {
+    await removeTree(dir);
+  }
+}

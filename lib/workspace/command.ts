@@ -1,0 +1,120 @@
+import { totalmem } from 'node:os';
+import { finished } from 'node:stream/promises';
+import { badInput, refused } from '@/lib/core/problem';
+import type { Job } from './confinement';
+import { blanking, spellings } from './credentials';
+import { isAllowedHost, toolchainFaults, toolchainPath } from './environment';
+import { IDENTITY } from './git';
+import { enter, launch } from './launcher';
+import { NO_WAY_OUT, type WayOut, withNetwork } from './network';
+import { Output } from './output';
+import type { Room } from './room';
+import type { CommandResult } from './types';
+
+/** Linux takes no argument longer than 128 KiB. */
+const COMMAND_LIMIT = 120_000;
+const DEFAULT_ALLOWANCE = { memoryMb: Math.floor(totalmem() / 2 ** 21), processes: 1024 };
+
+const COMMAND_ENV = {
+  ...IDENTITY,
+  LANG: 'C.UTF-8',
+  TERM: 'dumb',
+  CI: '1',
+  NO_COLOR: '1',
+  GIT_EDITOR: 'true',
+  npm_config_update_notifier: 'false',
+};
+
+interface Options {
+  timeoutMs: number;
+  signal?: AbortSignal;
+  readOnly?: boolean;
+  /** Set-up has the credentials and any host, and no services. */
+  isSetup?: boolean;
+  /** Keeps long output in a file that the agent can read. */
+  keepOutput?: boolean;
+  onOutput?(chunk: Buffer): void;
+}
+
+export interface Ran {
+  result: CommandResult;
+  /** The sandbox or a service did not start. */
+  sandboxFailed: boolean;
+}
+
+/** Runs a shell command in a room, with the project's environment around it. */
+export async function runCommand(room: Room, command: string, options: Options): Promise<Ran> {
+  if (command.includes('\0')) throw badInput('A command cannot contain a NUL character. Remove it.');
+  if (Buffer.byteLength(command) > COMMAND_LIMIT) {
+    throw badInput(`A command can be ${COMMAND_LIMIT} bytes at most. Write it to a file and run that.`);
+  }
+  const { sandbox, environment } = room;
+  const [fault] = toolchainFaults(environment, sandbox.home);
+  if (fault) throw refused(fault);
+  const { allowedHosts = [] } = environment;
+  const run = (way: WayOut) => collect(room, describeJob(room, command, options, way), options);
+  if (!options.isSetup && allowedHosts.length === 0) return run(NO_WAY_OUT);
+  return withNetwork(sandbox, (host) => options.isSetup || isAllowedHost(allowedHosts, host), run);
+}
+
+function describeJob(room: Room, command: string, options: Options, way: WayOut): Job {
+  const { sandbox, environment } = room;
+  const { timeoutMs, signal, isSetup, readOnly } = options;
+  const writable = !readOnly;
+  return {
+    argv: enter([
+      ...way.bridge,
+      ...launch(command, isSetup ? { ...environment, services: [] } : environment),
+    ]),
+    mounts: [
+      { ...room.layered(room.checkout), writable },
+      { ...room.layered(room.home), writable },
+      room.tmp,
+      // On disk, because files in memory would escape the limit on it.
+      { ...room.tmp, inside: '/dev/shm' },
+      room.output,
+      ...(environment.toolchains ?? []).map((dir) => ({ host: dir, inside: dir })),
+      ...way.mounts,
+    ],
+    env: {
+      ...COMMAND_ENV,
+      HOME: sandbox.pathOf(room.home),
+      TMPDIR: sandbox.pathOf(room.tmp),
+      ...way.env,
+      ...(isSetup && environment.credentials),
+    },
+    path: toolchainPath(environment),
+    ports: environment.allowedHosts?.includes('localhost') ? ['*'] : way.ports,
+    allowance: { ...DEFAULT_ALLOWANCE, ...environment.limits },
+    timeoutMs,
+    signal,
+  };
+}
+
+async function collect(room: Room, job: Job, { keepOutput, onOutput, isSetup }: Options): Promise<Ran> {
+  const { stdout, ended } = room.sandbox.start(job);
+  const keep = { dir: room.output.host, shownAs: room.sandbox.pathOf(room.output) };
+  const output = new Output(keepOutput ? keep : null);
+  const shown = stdout.pipe(blanking(isSetup ? spellings(room.environment) : []), { end: false });
+  shown.on('data', (chunk: Buffer) => {
+    output.add(chunk);
+    onOutput?.(chunk);
+  });
+  const { exitCode, timedOut, overLimit, stderr } = await ended;
+  stdout.destroy();
+  await finished(shown.end());
+
+  const limits = {
+    memory: `${job.allowance?.memoryMb} MB of memory`,
+    processes: `${job.allowance?.processes} processes`,
+  };
+  const notice = overLimit ? `\n[Stopped for using over ${limits[overLimit]}. Do less at once.]` : '';
+  const result = {
+    exitCode,
+    timedOut,
+    output: output.finish() + stderr + notice,
+    ...(overLimit && { overLimit }),
+  };
+  // The command's own errors went to stdout, so only the sandbox or the launcher can have written this.
+  return { result, sandboxFailed: stderr !== '' };
+}

@@ -1,0 +1,96 @@
+import { existsSync } from 'node:fs';
+import { homedir } from 'node:os';
+import path from 'node:path';
+import { scriptsOf } from './manifest';
+import { findToolchain, type Language, textOf, versionsIn } from './toolchains';
+import type { Environment, Service } from './types';
+
+export interface Suggestion {
+  environment: Environment;
+  /** A command for the referee. */
+  test: string | null;
+}
+
+/** Its data lasts as long as the checkout. It is killed with each command, so its old lock is stale. */
+export const POSTGRES: Service = {
+  name: 'postgres',
+  command: [
+    'cd "$SERVICE_DIR" && rm -rf draft data/postmaster.pid',
+    '{ test -d data || { initdb -D draft -U postgres -A trust -E UTF8 --no-sync && mv draft data; }; }',
+    'exec postgres -D data -F -c unix_socket_directories= -c dynamic_shared_memory_type=mmap',
+  ].join(' && '),
+  ready: 'pg_isready -h 127.0.0.1',
+};
+
+const USES_POSTGRES =
+  /"(pg|postgres)"\s*:|psycopg|asyncpg|jackc\/pgx|lib\/pq|tokio-postgres|gem ['"]pg['"]|org\.postgresql/;
+
+interface Recipe {
+  language: Language;
+  /** The file that gives the project away. */
+  sign: string;
+  setup: string;
+  test: string;
+}
+
+const inVenv = (install: string) => `python3 -m venv .venv && .venv/bin/pip install ${install} pytest`;
+const PYTEST = '.venv/bin/python -m pytest --junitxml="$TMPDIR/junit.xml"';
+
+/** For each language, the first whose sign is there. */
+const RECIPES: Recipe[] = [
+  {
+    language: 'node',
+    sign: 'pnpm-lock.yaml',
+    setup: 'corepack pnpm install --frozen-lockfile',
+    test: 'corepack pnpm test',
+  },
+  {
+    language: 'node',
+    sign: 'yarn.lock',
+    setup: 'corepack yarn install --frozen-lockfile',
+    test: 'corepack yarn test',
+  },
+  { language: 'node', sign: 'package-lock.json', setup: 'npm ci', test: 'npm test' },
+  { language: 'node', sign: 'package.json', setup: 'npm install --no-package-lock', test: 'npm test' },
+  { language: 'python', sign: 'requirements.txt', setup: inVenv('-r requirements.txt'), test: PYTEST },
+  { language: 'python', sign: 'pyproject.toml', setup: inVenv('-e .'), test: PYTEST },
+  { language: 'python', sign: 'setup.py', setup: inVenv('-e .'), test: PYTEST },
+  { language: 'rust', sign: 'Cargo.toml', setup: 'cargo fetch', test: 'cargo test --offline' },
+  { language: 'go', sign: 'go.mod', setup: 'go mod download', test: 'go test ./...' },
+  {
+    language: 'ruby',
+    sign: 'Gemfile',
+    setup: 'bundle config set path ~/gems && bundle install',
+    test: 'bundle exec rake',
+  },
+];
+
+/** A starting point for the owner to edit. It reads files, and runs nothing. */
+export function suggestEnvironment(repositoryPath: string, home = homedir()): Suggestion {
+  const read = (name: string) => textOf(path.join(repositoryPath, name));
+  const present = RECIPES.filter(({ sign }) => existsSync(path.join(repositoryPath, sign)));
+  const recipes = present.filter(
+    (recipe) => recipe === present.find(({ language }) => language === recipe.language),
+  );
+  const { test: script = 'no test specified' } = scriptsOf(read('package.json'));
+  const tests = recipes
+    .filter(({ language }) => language !== 'node' || !script.includes('no test specified'))
+    .map(({ test }) => test);
+  const toolchains = recipes.flatMap(({ language }) => findToolchain(language, repositoryPath, home) ?? []);
+  const environment: Environment = {
+    setup: recipes.map(({ setup }) => setup).join(' && ') || null,
+    toolchains,
+  };
+
+  if (present.some(({ sign }) => USES_POSTGRES.test(read(sign)))) {
+    // Debian keeps the server's programs off the PATH.
+    toolchains.push(...versionsIn('/usr/lib/postgresql').slice(0, 1));
+    environment.services = [POSTGRES];
+    environment.variables = {
+      DATABASE_URL: 'postgres://postgres@127.0.0.1/postgres',
+      PGHOST: '127.0.0.1',
+      PGUSER: 'postgres',
+    };
+  }
+  return { environment, test: tests.join(' && ') || (/^test:/m.test(read('Makefile')) ? 'make test' : null) };
+}
