@@ -15,6 +15,9 @@ const ISOLATION = [
   ...['--die-with-parent', '--new-session', '--hostname', 'sandbox', '--dev', '/dev', '--proc', '/proc'],
 ];
 
+/** Node gives a child sockets, on which `> /dev/stderr` fails. */
+const THROUGH_A_PIPE = ['/bin/bash', '--norc', '-o', 'pipefail', '-c', '"$@" | /bin/cat', 'sandbox'] as const;
+
 function mountArguments({ host, inside, writable, over }: Mount): string[] {
   if (!over) return [writable ? '--bind' : '--ro-bind', host, inside];
   const top = writable ? ['--overlay', host, over.work] : ['--overlay-src', host, '--ro-overlay'];
@@ -60,11 +63,8 @@ export async function openBubblewrap(dir: string): Promise<Confinement | Unavail
       cure: 'Allow it to make user namespaces (see docs/sandbox.md) and restart.',
     };
   }
-  return {
-    namespaces: true,
-    overlays,
-    wrap: ({ argv, mounts, programsOnly }, hidden) => [
-      program,
+  const wrap: Confinement['wrap'] = ({ argv, mounts, programsOnly }, hidden) => {
+    const args = [
       ...base,
       ...hidden.flatMap((folder) => ['--tmpfs', folder]),
       ...mounts.flatMap(mountArguments),
@@ -72,8 +72,10 @@ export async function openBubblewrap(dir: string): Promise<Confinement | Unavail
       ...(programsOnly ? [] : extras),
       ...['/', '/dev', ...hidden].flatMap((folder) => ['--remount-ro', folder]),
       ...['--chdir', mounts[0].inside, '--', ...argv],
-    ],
+    ];
+    return programsOnly ? [program, ...args] : [...THROUGH_A_PIPE, program, ...args];
   };
+  return { namespaces: true, overlays, wrap };
 }
 
 /** Programs look up their user and `localhost`; the host's own lists are none of their business. */

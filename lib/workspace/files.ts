@@ -27,8 +27,9 @@ async function explained<T>(given: string, action: () => Promise<T>): Promise<T>
 }
 
 async function requirePlainFile(file: string, given: string): Promise<number> {
-  const entry = await lstat(file);
-  if (entry.isCharacterDevice()) throw missingFile(given);
+  const entry = await lstat(file).catch((error) => (error.code === 'ENOTDIR' ? null : Promise.reject(error)));
+  // An overlay marks a deleted file with a device.
+  if (!entry || entry.isCharacterDevice()) throw missingFile(given);
   if (entry.isDirectory()) throw badInput(`${given} is a folder. Name a file, or list it with ls.`);
   if (!entry.isFile()) throw badInput(`${given} is not a regular file. Use bash for it.`);
   return entry.size;

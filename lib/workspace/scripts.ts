@@ -20,6 +20,7 @@ printf '[core]\\nrepositoryformatversion = 0\\n' > .git/config
  * under their settings, and records a pointer in place of their files.
  */
 const STAGE = `
+git diff-files -z --name-only --diff-filter=D --ignore-submodules=all | git update-index --force-remove -z --stdin
 while :; do
   files=() nested=()
   while IFS= read -r -d '' file; do

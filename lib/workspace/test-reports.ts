@@ -6,6 +6,7 @@ import { Parser as XmlParser } from 'htmlparser2';
 import { type Result, Parser as TapParser } from 'tap-parser';
 import { oneLine, storable } from '@/lib/core/text';
 import { splitAtNul } from './git';
+import { shallowPart } from './markup';
 import type { Room } from './room';
 import type { TestResult } from './types';
 
@@ -77,7 +78,7 @@ function parseJUnit(xml: string): TestResult[] {
     },
   };
   // Not ended, so that a test which the file breaks off in does not count as passed.
-  new XmlParser(handlers, { xmlMode: true }).write(xml);
+  new XmlParser(handlers, { xmlMode: true }).write(shallowPart(xml, { xmlMode: true }));
   return tests;
 }
 

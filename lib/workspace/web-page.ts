@@ -6,6 +6,7 @@ import { badInput, isProblem, messageOf, refused } from '@/lib/core/problem';
 import { oneLine, storable } from '@/lib/core/text';
 import { type AddressPolicy, isPublicAddress, pinnedTo, routeTo } from './addresses';
 import { readUpTo } from './diff';
+import { shallowPart } from './markup';
 
 const SECONDS = 30;
 const REDIRECT_LIMIT = 10;
@@ -77,22 +78,29 @@ async function textOf({ headers, body, url }: Response): Promise<string> {
   const bytes = body ? await readUpTo(Readable.fromWeb(body), BYTE_LIMIT) : Buffer.alloc(0);
   const [, label = ''] = /charset=["']?([\w-]+)/i.exec(`${type} ${bytes.subarray(0, 1024)}`) ?? [];
   const encoding = getBOMEncoding(bytes) ?? normalizeEncoding(label) ?? 'utf-8';
-  const source = new TextDecoder(encoding).decode(bytes.subarray(0, BYTE_LIMIT));
-  const text = type.includes('html') ? htmlToText(source, url) : source;
-  const isCut = text.length > TEXT_LIMIT || bytes.length > BYTE_LIMIT;
+  const source = new TextDecoder(encoding === 'replacement' ? 'utf-8' : encoding).decode(
+    bytes.subarray(0, BYTE_LIMIT),
+  );
+  const html = type.includes('html') ? shallowPart(source) : null;
+  const text = html === null ? source : htmlToText(html, url).trim();
+  const isCut = text.length > TEXT_LIMIT || bytes.length > BYTE_LIMIT || (html ?? source) !== source;
   return storable(isCut ? `${text.slice(0, TEXT_LIMIT)}\n[The rest of the page is cut.]` : text);
 }
 
 const htmlToText = (html: string, url: string): string =>
   convert(html, {
     wordwrap: false,
-    limits: { maxDepth: 200 },
     selectors: [
       {
         selector: 'a',
         options: { pathRewrite: (to: string) => (URL.canParse(to, url) ? new URL(to, url).href : to) },
       },
-      { selector: 'tr', format: 'block', options: { leadingLineBreaks: 1, trailingLineBreaks: 1 } },
+      // Indenting these would rewrite every line once for each level.
+      ...['tr', 'blockquote', 'ul', 'ol', 'li'].map((selector) => ({
+        selector,
+        format: 'block',
+        options: { leadingLineBreaks: 1, trailingLineBreaks: 1 },
+      })),
       ...['td', 'th'].map((selector) => ({ selector, format: 'inlineSurround', options: { suffix: ' | ' } })),
       ...['h1', 'h2', 'h3', 'h4', 'h5', 'h6'].map((selector) => ({
         selector,

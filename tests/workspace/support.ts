@@ -1,10 +1,12 @@
-import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer, type RequestListener } from 'node:http';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
-import { onTestFinished } from 'vitest';
+import { onTestFinished, vi } from 'vitest';
+import type { AddressPolicy } from '@/lib/workspace/addresses';
 import { inspectRepository } from '@/lib/workspace/repository';
-import type { Checkout, Environment } from '@/lib/workspace/types';
+import type { Checkout, Environment, Referee } from '@/lib/workspace/types';
 import { openWorkspace } from '@/lib/workspace/workspace';
 import { makeRepository } from '../support/repository';
 
@@ -34,15 +36,31 @@ export async function sh(checkout: Checkout, command: string) {
 /** A team on a repository, with one agent's checkout. */
 export async function startTeam(
   files: Record<string, string> = { 'a.txt': 'one\n' },
-  { repository = tempRepository(files), home = tempDir(), environment = { setup: null } as Environment } = {},
+  {
+    repository = tempRepository(files),
+    home = tempDir(),
+    environment = { setup: null } as Environment,
+    isReachable = undefined as AddressPolicy | undefined,
+  } = {},
 ) {
-  const workspace = await openWorkspace({ home });
+  const workspace = await openWorkspace({ home, isReachable });
   onTestFinished(() => workspace.close());
   const team = workspace.team('team');
   const target = await inspectRepository(repository);
   const base = await team.importBase(target);
   const hire = (id: string, commit = base) => team.checkout(id, { commit, environment });
-  return { home, repository, workspace, team, target, base, hire, checkout: await hire('lead') };
+  const check = (referee: string | Referee, commit = base) =>
+    team.check({
+      referee: typeof referee === 'string' ? { command: referee, protect: [] } : referee,
+      base,
+      commit,
+      environment,
+      signal: never,
+    });
+  const checkout = await hire('lead');
+  /** Has the lead run a command, and returns the commit that holds its work. */
+  const work = (command: string) => sh(checkout, command).then(() => checkout.save('Work'));
+  return { home, repository, workspace, team, target, base, hire, check, work, checkout };
 }
 
 /** A server on this machine's loopback that records the requests it gets. */
@@ -56,4 +74,20 @@ export async function serve(listener: RequestListener) {
   onTestFinished(() => void server.close().closeAllConnections());
   const { port } = server.address() as { port: number };
   return { server, port, url: `http://127.0.0.1:${port}`, requests };
+}
+
+export const onlyLoopback: AddressPolicy = (address) => ['127.0.0.1', '::1'].includes(address);
+
+export function setVariable(name: string, value: string) {
+  vi.stubEnv(name, value);
+  onTestFinished(() => void vi.unstubAllEnvs());
+}
+
+/** Stands in for another machine's bubblewrap: one that fails when its arguments match the glob. */
+export function bubblewrapThatRefuses(glob: string) {
+  const dir = tempDir();
+  const real = execFileSync('sh', ['-c', 'command -v bwrap'], { encoding: 'utf8' }).trim();
+  const script = `#!/bin/sh\ncase "$*" in ${glob}) echo 'bwrap: not on this machine' >&2; exit 1;; esac\nexec ${real} "$@"\n`;
+  writeFileSync(path.join(dir, 'bwrap'), script, { mode: 0o755 });
+  setVariable('PATH', `${dir}:${process.env.PATH}`);
 }
