@@ -21,17 +21,24 @@ const SHAPES = ['solo', 'ceo', 'committee', 'vote', 'market', 'rotation'].flatMa
   DEFAULT_CATALOG.map(({ id }) => ({ pattern, model: id, width: pattern === 'solo' ? 1 : 3 })),
 );
 
-const LAYOUTS = {
+interface Layout {
+  types: number;
+  rowsPerTask: number;
+  drawn?: true;
+}
+
+const LAYOUTS: Record<string, Layout> = {
   'one type, every shape on every task': { types: 1, rowsPerTask: SHAPES.length },
   'one type, one row a task': { types: 1, rowsPerTask: 1 },
+  'one type, twelve shapes drawn for each task': { types: 1, rowsPerTask: 12, drawn: true },
   'seven types, three rows a task': { types: 7, rowsPerTask: 3 },
 };
 
 /** A year of rows. */
-function madeUp({ types, rowsPerTask }: { types: number; rowsPerTask: number }): PayoffRow[] {
+function madeUp({ types, rowsPerTask, drawn }: Layout): PayoffRow[] {
   return Array.from({ length: options.rows }, (_, index) => {
     const task = Math.floor(index / rowsPerTask);
-    const shape = SHAPES[index % SHAPES.length];
+    const shape = SHAPES[drawn ? Math.floor(Math.random() * SHAPES.length) : index % SHAPES.length];
     return {
       taskType: `type-${task % types}`,
       taskId: `task-${task}`,

@@ -12,10 +12,13 @@ import {
   USUAL_COST_CURVE,
   USUAL_MIX,
 } from './difficulty';
-import type { History } from './history';
+import type { History, Tally } from './history';
 import { entry } from './maths';
 
 const ROUNDS = 20;
+/** Scattered rows make a cohort of nearly every task, so all but the last rounds use only the largest. */
+const SAMPLE_COHORTS = 500;
+const ROUNDS_ON_ALL = 3;
 /** How many tasks the usual mix and the usual cost curve count as. */
 const PRIOR_TASKS = 10;
 /** Keeps the ability of a shape that has never failed, or never passed, finite. */
@@ -30,18 +33,27 @@ export interface Fit {
   shapes: { rate: number; costUsd: number | null }[];
 }
 
+type Placed = { cohort: Cohort; difficulty: Curve }[];
+
 class ShapeFit {
-  successes = 0;
-  /** The difficulty of the tasks it met. */
-  met = curve(() => 0);
   ability = 0;
   logFail = curve(() => 0);
+  private successes = 0;
+  /** The difficulty of the tasks it met. */
+  private readonly met = curve(() => 0);
 
+  meet(difficulty: Curve, { weight, successes }: Tally): void {
+    addTo(this.met, difficulty, weight);
+    this.successes += successes;
+  }
+
+  /** Fits its ability to the tasks it has met since it was last fitted. */
   refit(mix: Curve): void {
     addTo(this.met, mix, PRIOR_ROWS);
     this.ability = abilityFor(this.successes + PRIOR_ROWS / 2, this.met, this.ability);
     this.logFail = successCurve(this.ability).map((chance) => Math.log1p(-chance));
     this.met.fill(0);
+    this.successes = 0;
   }
 }
 
@@ -49,34 +61,39 @@ function difficultyOf({ attempts, passes }: Cohort, shapes: ShapeFit[], logMix: 
   // A pass is e^(ability − difficulty) times as likely as a failure, and the ability cancels out.
   const logWeights = logMix.slice();
   addTo(logWeights, LEVELS, -passes);
-  for (const { shape } of attempts) addTo(logWeights, shapes[shape]?.logFail ?? [], 1);
+  for (const { shape } of attempts) {
+    const fitted = shapes[shape];
+    if (fitted) addTo(logWeights, fitted.logFail, 1);
+  }
   const peak = Math.max(...logWeights);
   return normalised(logWeights.map((logWeight) => Math.exp(logWeight - peak)));
 }
 
-/** Fits abilities and the mix of difficulties together, by expectation-maximisation. */
+/** One round of expectation-maximisation: refits the shapes to these placings, and returns the new mix. */
+function refit(placed: Placed, shapes: ShapeFit[]): Curve {
+  const seen = USUAL_MIX.map((share) => share * PRIOR_TASKS);
+  for (const { cohort, difficulty } of placed) {
+    addTo(seen, difficulty, cohort.newTasks);
+    for (const { shape, tally } of cohort.attempts) shapes[shape]?.meet(difficulty, tally);
+  }
+  const mix = normalised(seen);
+  for (const shape of shapes) shape.refit(mix);
+  return mix;
+}
+
+/** Fits the shapes' abilities and the mix of difficulties together. */
 export function fit(history: History): Fit {
   const cohorts = cohortsOf(history.tasks);
+  const sample = cohorts.toSorted((a, b) => b.newTasks - a.newTasks).slice(0, SAMPLE_COHORTS);
   const shapes = history.shapes.map(() => new ShapeFit());
-  for (const { shape, tally } of cohorts.flatMap((cohort) => cohort.attempts)) {
-    const fitted = shapes[shape];
-    if (fitted) fitted.successes += tally.successes;
-  }
 
-  let mix = USUAL_MIX;
-  let placed = cohorts.map((cohort) => ({ cohort, difficulty: mix }));
-  for (let round = 0; round <= ROUNDS; round++) {
+  let placed: Placed = cohorts.map((cohort) => ({ cohort, difficulty: USUAL_MIX }));
+  let mix = refit(placed, shapes);
+  for (let left = ROUNDS; left > 0; left--) {
     const logMix = mix.map(Math.log);
-    if (round > 0)
-      placed = cohorts.map((cohort) => ({ cohort, difficulty: difficultyOf(cohort, shapes, logMix) }));
-    const seen = USUAL_MIX.map((share) => share * PRIOR_TASKS);
-    for (const { cohort, difficulty } of placed) {
-      addTo(seen, difficulty, cohort.newTasks);
-      for (const { shape, tally } of cohort.attempts)
-        addTo(shapes[shape]?.met ?? [], difficulty, tally.weight);
-    }
-    mix = normalised(seen);
-    for (const shape of shapes) shape.refit(mix);
+    const placing = left > ROUNDS_ON_ALL ? sample : cohorts;
+    placed = placing.map((cohort) => ({ cohort, difficulty: difficultyOf(cohort, shapes, logMix) }));
+    mix = refit(placed, shapes);
   }
 
   const usual = meanCosts(placed, USUAL_COST_CURVE);
@@ -91,8 +108,6 @@ export function fit(history: History): Fit {
     })),
   };
 }
-
-type Placed = { cohort: Cohort; difficulty: Curve }[];
 
 /** Each shape's cost where the curve is 1. */
 function meanCosts(placed: Placed, costCurve: Curve): Map<number, number> {

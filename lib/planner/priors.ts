@@ -39,7 +39,7 @@ export const solosWorth = (shape: RecordedShape): number =>
   headcountOf(shape) * (Object.hasOwn(TALK, shape.pattern) ? (TALK[shape.pattern] ?? 1) : 1);
 
 /** Where published results put a pattern, given the log-odds of its model alone. See docs/planner.md. */
-export function chanceAs(shape: RecordedShape, soloLogOdds: number): number {
+function chanceAs(shape: RecordedShape, soloLogOdds: number): number {
   const solo = logistic(soloLogOdds);
   switch (shape.pattern) {
     case 'ceo':

@@ -1,7 +1,17 @@
 import { expect, test } from 'vitest';
 import type { PayoffRow } from '@/lib/payoff/row';
 import { digest } from '@/lib/planner/evidence';
-import { daysAgo, modelsOf, NOW, onOtherTasks, planFor, record, solo } from './fixtures';
+import {
+  daysAgo,
+  modelsOf,
+  NOW,
+  onOtherTasks,
+  planFor,
+  record,
+  seededRandom,
+  simulate,
+  solo,
+} from './fixtures';
 
 const forecast = (model: string, rows: PayoffRow[]) => planFor({ care: 'high', pins: solo(model) }, rows);
 const chanceOf = (model: string, rows: PayoffRow[]) => forecast(model, rows).chance.mean;
@@ -101,4 +111,18 @@ test('a digest refits only the task type that changed, and notices a correction 
   expect(after.get('feature')).toBe(before.get('feature'));
   expect(after).toEqual(digest(structuredClone(corrected), NOW));
   expect(digest(corrected, daysAgo(-90))).toEqual(digest(structuredClone(corrected), daysAgo(-90)));
+});
+
+test('rates are recovered from rows scattered over many shapes', () => {
+  const random = seededRandom(3);
+  const field = Array.from({ length: 12 }, (_, n) => ({
+    shape: solo(`m${n}`),
+    chance: 0.3 + n / 20,
+    costUsd: 1,
+  }));
+  const rows = simulate(field, 3000, 3).filter(() => random() < 0.5);
+  const measured = [...(digest(rows, NOW).get('bugfix')?.measured.values() ?? [])];
+  for (const { shape, chance } of field) {
+    expect(measured.find((each) => each.shape.model === shape.model)?.rate).toBeCloseTo(chance, 1);
+  }
 });

@@ -59,7 +59,10 @@ describe('a team that beats its own model', () => {
   });
 
   test('does not give way to a ladder of untried models', () => {
-    const plan = planFor({ care, hasReferee: true }, [...alone, ...together]);
+    const plan = planFor({ care, hasReferee: true }, [
+      ...alone,
+      ...record(team('ceo', 'medium'), 70, 100, 0.9),
+    ]);
     expect(plan.pattern).toBe('ceo');
     expect(plan.solo?.why).toContain('that is a guess');
   });
