@@ -9,7 +9,12 @@ import { isProblem, refused } from '@/lib/core/problem';
 export type AddressPolicy = (address: string) => boolean;
 
 /** Cloud metadata services that sit in ranges otherwise allowed. */
-const METADATA = ['168.63.129.16', 'fd00:ec2::254', 'fd20:ce::254'];
+const METADATA = ['168.63.129.16', '100.100.100.200', 'fd00:ec2::254', 'fd20:ce::254'];
+
+/** Not routed on the internet, and so used by VPNs and package mirrors as private ranges are. */
+const BORROWED = ['100.64.0.0/10', '198.18.0.0/15', '192.0.2.0/24', '198.51.100.0/24', '203.0.113.0/24'].map(
+  (range) => ipaddr.parseCIDR(range),
+);
 
 const canonical = (address: string) => ipaddr.process(address).toString();
 
@@ -18,6 +23,7 @@ function rangeOf(address: string): string {
   const own = Object.values(networkInterfaces()).flatMap((entries = []) => entries.map((e) => e.address));
   if ([...own, ...METADATA].map(canonical).includes(canonical(address))) return 'local';
   const parsed = ipaddr.process(address);
+  if (parsed.kind() === 'ipv4' && BORROWED.some((range) => parsed.match(range))) return 'private';
   const isUnassigned = parsed.kind() === 'ipv6' && !parsed.match(ipaddr.parseCIDR('2000::/3'));
   return parsed.range() === 'unicast' && isUnassigned ? 'reserved' : parsed.range();
 }

@@ -52,7 +52,7 @@ export async function runCommand(room: Room, command: string, options: Options):
   const [fault] = toolchainFaults(environment, sandbox.home);
   if (fault) throw refused(fault);
   const { allowedHosts = [] } = environment;
-  const run = (way: WayOut) => collect(room, describeJob(room, command, options, way), options);
+  const run = (way: WayOut) => collect(room, describeJob(room, command, options, way), options, way);
   if (!options.isSetup && allowedHosts.length === 0) return run(NO_WAY_OUT);
   return withNetwork(sandbox, (host) => options.isSetup || isAllowedHost(allowedHosts, host), run);
 }
@@ -91,7 +91,12 @@ function describeJob(room: Room, command: string, options: Options, way: WayOut)
   };
 }
 
-async function collect(room: Room, job: Job, { keepOutput, onOutput, isSetup }: Options): Promise<Ran> {
+async function collect(
+  room: Room,
+  job: Job,
+  { keepOutput, onOutput, isSetup }: Options,
+  way: WayOut,
+): Promise<Ran> {
   const { stdout, ended } = room.sandbox.start(job);
   const keep = { dir: room.output.host, shownAs: room.sandbox.pathOf(room.output) };
   const output = new Output(keepOutput ? keep : null);
@@ -108,11 +113,14 @@ async function collect(room: Room, job: Job, { keepOutput, onOutput, isSetup }: 
     memory: `${job.allowance?.memoryMb} MB of memory`,
     processes: `${job.allowance?.processes} processes`,
   };
-  const notice = overLimit ? `\n[Stopped for using over ${limits[overLimit]}. Do less at once.]` : '';
+  const notices = [
+    ...(exitCode === 0 ? [] : Array.from(way.refusals, (refusal) => `Network: ${refusal}`)),
+    ...(overLimit ? [`Stopped for using over ${limits[overLimit]}. Do less at once.`] : []),
+  ];
   const result = {
     exitCode,
     timedOut,
-    output: output.finish() + stderr + notice,
+    output: output.finish() + stderr + notices.map((notice) => `\n[${notice}]`).join(''),
     ...(overLimit && { overLimit }),
   };
   // The command's own errors went to stdout, so only the sandbox or the launcher can have written this.

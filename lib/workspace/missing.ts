@@ -23,6 +23,7 @@ const NO_RUNNER: Sign[] = [
 
 /** These may as well be the fault that the work is to mend, so they prove nothing by themselves. */
 const HINTS: Sign[] = [
+  [/^\[Network: (.+)\]$/gm, (refusal) => refusal],
   [
     /Cannot find (?:module|package) '([^./'][^']*)'/g,
     (name) => `The package ${name} is not installed. Install it in set-up.`,

@@ -27,6 +27,9 @@ const CERTIFICATES = [
   '/etc/pki/ca-trust/extracted',
 ];
 
+/** Not all of its folder, since settings.xml can hold passwords. */
+const MAVEN = ['/etc/maven/m2.conf', '/etc/maven/logging'];
+
 const NODE_TOOLS = ['npm', 'npx', 'corepack', 'pnpm', 'pnpx', 'yarn'];
 
 export const SYSTEM_PATH = [
@@ -46,7 +49,7 @@ export const programMounts = (): string[] => SYSTEM.filter(existsSync).flatMap(l
 
 export function settingMounts(): string[] {
   const settings = readdirSync('/etc').filter((name) => HARMLESS_IN_ETC.test(name));
-  return [...settings.map((name) => `/etc/${name}`), ...CERTIFICATES]
+  return [...settings.map((name) => `/etc/${name}`), ...CERTIFICATES, ...MAVEN]
     .filter(existsSync)
     .flatMap((file) => readOnly(file));
 }

@@ -37,9 +37,11 @@ export interface WayOut {
   mounts: Mount[];
   env: Record<string, string>;
   ports: number[];
+  /** Grows as the proxy turns requests down. */
+  refusals: Iterable<string>;
 }
 
-export const NO_WAY_OUT: WayOut = { bridge: [], mounts: [], env: {}, ports: [] };
+export const NO_WAY_OUT: WayOut = { bridge: [], mounts: [], env: {}, ports: [], refusals: [] };
 
 /** Keeps a proxy open for as long as `use` takes. */
 export async function withNetwork<T>(
@@ -61,14 +63,20 @@ export async function withNetwork<T>(
   const dir = await mkdtemp(path.join(tmpdir(), 'headcount-'));
   const socket = { host: path.join(dir, 'proxy'), inside: '/headcount/proxy' };
   const place = sandbox.confinement?.namespaces ? { path: socket.host } : { host: '127.0.0.1', port: 0 };
-  const { port, stop } = await startProxy(place, { mayVisit, isReachable: sandbox.isReachable });
+  const { port, refusals, stop } = await startProxy(place, { mayVisit, isReachable: sandbox.isReachable });
   try {
     if (port === null) {
       const bridge = [NODE, '-e', BRIDGE, socket.inside];
-      return await use({ bridge, mounts: [socket, ...certificates], env, ports: [] });
+      return await use({ bridge, mounts: [socket, ...certificates], env, ports: [], refusals });
     }
     const proxies = Object.fromEntries(PROXY_SETTINGS.map((name) => [name, `http://127.0.0.1:${port}`]));
-    return await use({ bridge: [], mounts: certificates, env: { ...env, ...proxies }, ports: [port] });
+    return await use({
+      bridge: [],
+      mounts: certificates,
+      env: { ...env, ...proxies },
+      ports: [port],
+      refusals,
+    });
   } finally {
     stop();
     await removeTree(dir);

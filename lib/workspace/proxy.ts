@@ -5,7 +5,10 @@ import net from 'node:net';
 import { addAbortSignal, type Duplex, pipeline } from 'node:stream';
 import { urlToHttpOptions } from 'node:url';
 import { isProblem, messageOf, refused } from '@/lib/core/problem';
+import { oneLine } from '@/lib/core/text';
 import { type AddressPolicy, pinnedTo, routeTo } from './addresses';
+
+const REFUSALS_KEPT = 5;
 
 const ignore = () => {};
 
@@ -20,9 +23,17 @@ export async function startProxy(place: net.ListenOptions, { mayVisit, isReachab
   const { signal } = stopping;
   setMaxListeners(0, signal);
 
-  function route(url: URL) {
-    if (mayVisit(url.hostname)) return routeTo(url, isReachable);
-    throw refused(`${url.hostname} is not one of the project's allowed hosts. The owner can add it.`);
+  // Few clients show why a proxy said no.
+  const refusals = new Set<string>();
+
+  async function route(url: URL) {
+    try {
+      if (mayVisit(url.hostname)) return await routeTo(url, isReachable);
+      throw refused(`${url.hostname} is not one of the project's allowed hosts. The owner can add it.`);
+    } catch (error) {
+      if (isProblem(error) && refusals.size < REFUSALS_KEPT) refusals.add(oneLine(error.message, 400));
+      throw error;
+    }
   }
 
   async function forward(request: IncomingMessage, response: ServerResponse) {
@@ -73,7 +84,11 @@ export async function startProxy(place: net.ListenOptions, { mayVisit, isReachab
   });
   await once(server.listen({ ...place, signal }), 'listening');
   const address = server.address();
-  return { port: typeof address === 'object' && address ? address.port : null, stop: () => stopping.abort() };
+  return {
+    port: typeof address === 'object' && address ? address.port : null,
+    refusals,
+    stop: () => stopping.abort(),
+  };
 }
 
 /** The upstream's credentials are added here, so that they never enter the sandbox. */

@@ -30,7 +30,11 @@ export async function search(room: Room, query: Parameters<Checkout['search']>[0
   const { stdout, ended } = startScript(room, SEARCH, args, { writable: false, timeoutMs: 60_000 });
   const [found, { exitCode, timedOut, stderr }] = await Promise.all([readUpTo(stdout, READ_LIMIT), ended]);
   if (timedOut) throw badInput('The search took over a minute. Narrow it with a path or a simpler pattern.');
-  if (found.length === 0 && exitCode === 1) return 'No matches.';
+  if (found.length === 0 && exitCode === 1) {
+    return within === '.'
+      ? 'No matches.'
+      : 'No matches. Ignored and installed files are left out: grep those through bash.';
+  }
   if (found.length === 0) throw badInput(`The search failed (${stderr}). Give a Perl-style pattern.`);
 
   const lines = found.toString().trimEnd().split('\n');

@@ -39,7 +39,9 @@ test('commands reach the allowed hosts and no other, until the owner takes one o
     (await run(checkout, `curl -s --noproxy '' ${flags} http://${host}:${port}`)).output;
   expect(await get('127.0.0.1')).toBe('answer');
   expect(await get('127.0.0.1', '--proxytunnel')).toBe('answer');
-  expect(await get('localhost')).toContain("localhost is not one of the project's allowed hosts");
+  expect(await get('localhost', '--proxytunnel')).toContain(
+    "localhost is not one of the project's allowed hosts",
+  );
   await team.checkout('lead', { commit: base, environment: { setup: null } });
   expect(await get('127.0.0.1')).toBe('');
   expect(requests).toHaveLength(2);

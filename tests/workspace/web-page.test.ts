@@ -58,6 +58,7 @@ test.each([
   ['169.254.7.7', false, false],
   ['fe80::7', false, false],
   ['10.200.7.7', false, true],
+  ['198.18.7.7', false, true],
   ['fd12::7', false, true],
   ['11.1.1.1', true, true],
 ])('%s is public: %s, and another machine: %s', (address, isPublic, isOther) => {
