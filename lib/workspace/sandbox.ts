@@ -1,5 +1,5 @@
 import { existsSync, readFileSync, realpathSync } from 'node:fs';
-import { appendFile, mkdir } from 'node:fs/promises';
+import { appendFile, chmod, mkdir } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import path from 'node:path';
 import type { AddressPolicy } from './addresses';
@@ -63,8 +63,14 @@ export class Sandbox {
     const argv = this.confinement?.wrap(job, this.hidden()) ?? job.argv;
     const running = startProcess({ argv, cwd, env: { PATH, ...job.env } }, job);
     this.running.add(running);
-    void running.ended.then(() => this.running.delete(running));
-    return running;
+    const ended = running.ended.then(async (ending) => {
+      this.running.delete(running);
+      // The kernel leaves a folder that nobody may enter, which would stop a backup or an `rm -r`.
+      for (const { over } of job.mounts)
+        if (over) await chmod(path.join(over.work, 'work'), 0o700).catch(() => {});
+      return ending;
+    });
+    return { ...running, ended };
   }
 
   async close(): Promise<void> {
