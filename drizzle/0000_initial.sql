@@ -69,6 +69,7 @@ CREATE TABLE "agents" (
 	"fence" integer NOT NULL,
 	"claimed" boolean NOT NULL,
 	"due_at" timestamp with time zone,
+	"failures" integer NOT NULL,
 	"briefing_id" text,
 	"message_count" integer NOT NULL,
 	"context_start" integer NOT NULL,
@@ -79,9 +80,9 @@ CREATE TABLE "agents" (
 	"kept" bigint NOT NULL,
 	"warned" boolean NOT NULL,
 	"steps_left" integer,
-	"failures" integer NOT NULL,
 	"rounds" integer NOT NULL,
-	"last_work" text NOT NULL
+	"last_work" text NOT NULL,
+	"created_at" timestamp with time zone DEFAULT now() NOT NULL
 );
 --> statement-breakpoint
 CREATE TABLE "assignments" (
@@ -130,9 +131,11 @@ CREATE TABLE "chores" (
 	"id" text PRIMARY KEY NOT NULL,
 	"run_id" text NOT NULL,
 	"errand" text NOT NULL,
+	"permitted" boolean NOT NULL,
 	"fence" integer NOT NULL,
 	"claimed" boolean NOT NULL,
-	"due_at" timestamp with time zone
+	"due_at" timestamp with time zone,
+	"failures" integer NOT NULL
 );
 --> statement-breakpoint
 CREATE TABLE "mail" (
@@ -141,7 +144,8 @@ CREATE TABLE "mail" (
 	"position" integer NOT NULL,
 	"agent_id" text NOT NULL,
 	"text" text NOT NULL,
-	"wakes" boolean NOT NULL
+	"wakes" text NOT NULL,
+	"at" timestamp with time zone DEFAULT now() NOT NULL
 );
 --> statement-breakpoint
 CREATE TABLE "messages" (
@@ -159,8 +163,9 @@ CREATE TABLE "runs" (
 	"plan_only" boolean NOT NULL,
 	"head" text NOT NULL,
 	"request" text NOT NULL,
+	"assessment" text,
 	"plan" text NOT NULL,
-	"setup" text,
+	"environment" text NOT NULL,
 	"referee" text,
 	"judge" text,
 	"status" text NOT NULL,
@@ -169,6 +174,7 @@ CREATE TABLE "runs" (
 	"planning_cost" bigint DEFAULT 0 NOT NULL,
 	"branch" text,
 	"base" text,
+	"start" text,
 	"outcome" text,
 	"report" text,
 	"commit" text,
@@ -177,6 +183,7 @@ CREATE TABLE "runs" (
 	"attempt" text,
 	"merged_as" text,
 	"created_at" timestamp with time zone DEFAULT now() NOT NULL,
+	"approved_at" timestamp with time zone,
 	"ended_at" timestamp with time zone
 );
 --> statement-breakpoint
@@ -185,7 +192,8 @@ CREATE TABLE "seats" (
 	"run_id" text NOT NULL,
 	"agent_id" text NOT NULL,
 	"spent" bigint NOT NULL,
-	"calls" integer NOT NULL
+	"calls" integer NOT NULL,
+	"report_seq" integer
 );
 --> statement-breakpoint
 CREATE TABLE "teams" (

@@ -22,3 +22,7 @@ export const isProblem = (error: unknown): error is Problem =>
   error instanceof Error && error.name === 'Problem';
 
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+
+/** A failed query's own message lists its parameters, which may be a key or a whole conversation. */
+export const rootMessageOf = (error: unknown): string =>
+  error instanceof Error && error.cause ? rootMessageOf(error.cause) : messageOf(error);

@@ -10,7 +10,8 @@ export interface QueuedJob {
   /** A job replaces any other with its key that has not started. */
   key: string;
   payload: object;
-  runAt: Date;
+  /** Null is at once, by the database's clock. */
+  runAt: Date | null;
 }
 
 export interface Commit {

@@ -8,6 +8,9 @@ export interface Writes {
   deletes?: string[];
 }
 
+export const isEmpty = ({ inserts, upserts, deletes }: Writes): boolean =>
+  !inserts?.length && !upserts?.length && !deletes?.length;
+
 /** Rows of one table, held in memory, that remember how they were changed. */
 export class Rows<Row extends { id: string }> {
   private readonly byId: Map<string, Row>;
@@ -61,8 +64,8 @@ export class Rows<Row extends { id: string }> {
   }
 
   remove(row: Readonly<Row>): void {
+    this.changed.delete(this.get(row.id));
     this.byId.delete(row.id);
-    this.changed.delete(row);
     this.removed.add(row.id);
   }
 

@@ -74,8 +74,14 @@ export class Ledger {
 
   /** The lease, from this one to the root, whose ceiling is nearest. */
   tightest(lease: Lease): Lease {
-    const slack = (each: Lease) => unspent(each) - each.reserved;
-    return this.chain(lease).reduce((tightest, each) => (slack(each) <= slack(tightest) ? each : tightest));
+    return this.chain(lease).reduce((tightest, each) =>
+      unspent(each) <= unspent(tightest) ? each : tightest,
+    );
+  }
+
+  /** The nearest lease with money of its own. All who draw on it compete for that money. */
+  pool(lease: Lease): Lease {
+    return this.chain(lease).find((each) => each.setAside > 0) ?? this.root;
   }
 
   /** Reserves money, or with a negative amount gives it back. */

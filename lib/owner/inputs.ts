@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { storable } from '@/lib/core/text';
 import { CARES, PATTERNS } from '@/lib/core/words';
 import { modelSchema } from '@/lib/model/catalog';
 
@@ -51,19 +52,20 @@ const globs = z.array(required('glob', 'give a pattern such as tests/**')).max(1
 const handle = z
   .string()
   .trim()
-  .transform((value) => value.replace(/^@/, ''));
+  .transform((value) => storable(value).replace(/^@/, '').toLowerCase());
+const id = z.string('An id must be text.').max(200, 'An id is at most 200 characters.').transform(storable);
 const cursor = z.int().min(0);
 const nothing = z.object({});
-const ofRun = z.object({ runId: z.string() });
-const ofCard = z.object({ cardId: z.string() });
-const ofTeam = z.object({ teamId: z.string() });
+const ofRun = z.object({ runId: id });
+const ofCard = z.object({ cardId: id });
+const ofTeam = z.object({ teamId: id });
 
 const need = z.object({
   need: required('need', 'say what you want done'),
   care: oneOf('care', CARES).default('medium'),
   notes: text('notes').default(''),
   /** A saved project, or the absolute path of a repository. With neither, an empty scratch checkout. */
-  projectId: z.string().optional(),
+  projectId: id.optional(),
   repo: z.string().optional(),
   taskType: required('task type', 'name one, such as bug-fix').max(100).optional(),
   /** These three fall back on the project's. An empty referee or set-up means none. */
@@ -72,6 +74,8 @@ const need = z.object({
   protect: globs.optional(),
   /** The referee's files that no agent may see. */
   holdout: globs.default([]),
+  /** What a market's judge decides by, when there is no command to run. */
+  judge: required('judge’s criteria', 'say what makes one entry better than another').optional(),
   hires: hires.default('ask'),
   pins: steering.default({}),
   seeds: steering.default({}),
@@ -93,14 +97,14 @@ export const inputs = {
 
   projects: nothing,
   saveProject: z.object({
-    id: z.string().optional(),
+    id: id.optional(),
     name: text('name').optional(),
     path: required('repository path', 'give the folder of a git repository'),
     setup: text('set-up command').default(''),
     referee: text('referee').default(''),
     protect: globs.default([]),
   }),
-  removeProject: z.object({ id: z.string() }),
+  removeProject: z.object({ id }),
 
   estimate: need,
   plan: need,
@@ -109,8 +113,8 @@ export const inputs = {
 
   runs: z.object({
     limit: z.int().min(1).max(1000).default(100),
-    ids: z.array(z.string()).optional(),
-    before: z.string().optional(),
+    ids: z.array(id).max(1000).optional(),
+    before: id.optional(),
   }),
   run: ofRun.extend({ afterSeq: cursor.default(0) }),
   transcript: ofRun.extend({ handle, afterSeq: cursor.default(0) }),

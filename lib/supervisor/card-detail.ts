@@ -11,7 +11,7 @@ export interface Hold {
 export type CardDetail =
   | { kind: 'plan'; need: string; plan: Plan }
   | { kind: 'hire'; assignmentId: string; handle: string; need: string; plan: Plan }
-  | { kind: 'budget'; raisesCap: boolean; leaseIds: string[]; holds: Hold[]; buys: string }
+  | { kind: 'budget'; raisesCap: boolean; holds: Hold[]; buys: string }
   | { kind: 'question'; question: string; options: string[] }
   | { kind: 'command'; command: string }
   | { kind: 'host'; host: string; url: string }

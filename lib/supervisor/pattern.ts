@@ -44,8 +44,7 @@ export interface Reported {
 
 export type PatternEvent =
   /** A member's turn ended and it has nothing outstanding. */
-  | Reported
-  | { type: 'checked'; handle: string; check: Check };
+  Reported | { type: 'checked'; handle: string; check: Check };
 
 /** What a pattern hands back to whoever gave it the assignment. */
 export interface Result {

@@ -1,6 +1,5 @@
 import type { Money } from '@/lib/core/money';
 import type { Ending } from '@/lib/core/words';
-import type { Block } from '@/lib/model/types';
 import type { PayoffRow } from '@/lib/payoff/row';
 
 // How far agents and chores have come. All of it is stored, so any process can take the next step.
@@ -9,20 +8,25 @@ export type Purpose = 'work' | 'wrap-up' | 'summary';
 
 /** The next thing an agent's turn does. */
 export type Next =
-  | { do: 'call'; purpose: Purpose }
+  | {
+      do: 'call';
+      /** It has been told that the money is gone, so its next reply is a handover. */
+      wrappingUp?: true;
+      /** What it handed over at a hold, until it is back at work. */
+      handover?: string;
+    }
   | {
       do: 'tools';
-      /** Of the last reply's tool calls, in order. */
-      results: Block[];
-      /** The first call without a result may have run. */
-      started: boolean;
-      /** Why the calls that are left must not run. */
-      cancelled?: 'stopped' | 'cut-off';
+      /** The last reply's calls that have no result yet. The first may have run, unless it is `parked`. */
+      pending: string[];
+      parked?: true;
+      /** The owner has approved the first. */
+      permitted?: true;
       /** The reply was the wrap-up call, so a hold follows. */
       handover?: string;
     }
-  | { do: 'end'; ending: Ending; report: string }
-  | { do: 'hold'; handover: string };
+  | { do: 'end'; ending: Ending; report: string; patch?: string }
+  | { do: 'hold'; handover: string; reported?: boolean };
 
 /** Why an agent is waiting or held. */
 export type Wait =
@@ -33,8 +37,10 @@ export type Wait =
   /** Money that other calls have reserved. */
   | { on: 'reservations'; needs: Money }
   | { on: 'budget'; needs: Money; handover: string }
-  | { on: 'loop' }
   | { on: 'repair' };
+
+/** Whether a letter wakes its reader. Reports wake it `soon`, so that a burst of them is one wake. */
+export type Wakes = 'never' | 'soon' | 'now';
 
 /** What must happen to an agent's checkout before its next step. */
 export interface Move {

@@ -3,11 +3,11 @@ import { boolean, index, integer, pgTable, primaryKey, text, uniqueIndex } from 
 import type { AgentStatus, Effort, Outcome, RunStatus, TrafficKind } from '@/lib/core/words';
 import { createdAt, exactJson, moment, money, prose } from '@/lib/db/columns';
 import type { Block, ToolDefinition } from '@/lib/model/types';
-import type { Plan, PlanRequest } from '@/lib/planner/types';
+import type { Assessment, Plan, PlanRequest } from '@/lib/planner/types';
 import type { CardDetail, CardStatus } from '@/lib/supervisor/card-detail';
 import type { Brief, Kit, Result } from '@/lib/supervisor/pattern';
-import type { Attempt, Errand, Move, Next, Question, Wait } from '@/lib/supervisor/progress';
-import type { Check, Referee } from '@/lib/workspace/types';
+import type { Attempt, Errand, Move, Next, Question, Wait, Wakes } from '@/lib/supervisor/progress';
+import type { Check, Environment, Referee } from '@/lib/workspace/types';
 
 /** Who may run a turn or a chore. A new fence makes every write of the former claimant fail. */
 const claim = () => ({
@@ -15,6 +15,8 @@ const claim = () => ({
   claimed: boolean().notNull(),
   /** Work that is neither done nor renewed by then is queued again. Null when there is none. */
   dueAt: moment(),
+  /** How many times in a row it has been started again. */
+  failures: integer().notNull(),
 });
 
 const runId = () =>
@@ -46,8 +48,9 @@ export const runs = pgTable(
     planOnly: boolean().notNull(),
     head: text().notNull(),
     request: exactJson<PlanRequest>().notNull(),
+    assessment: exactJson<Assessment>(),
     plan: exactJson<Plan>().notNull(),
-    setup: prose(),
+    environment: exactJson<Environment>().notNull(),
     referee: exactJson<Referee>(),
     judge: prose(),
     status: text().$type<RunStatus>().notNull(),
@@ -55,7 +58,10 @@ export const runs = pgTable(
     trafficCount: integer().notNull().default(0),
     planningCost: money().notNull().default(0),
     branch: prose(),
+    /** What the referee compares with. */
     base: text(),
+    /** What agents start from: the base, less any files that are held out. */
+    start: text(),
     outcome: text().$type<Outcome>(),
     report: prose(),
     commit: text(),
@@ -65,6 +71,7 @@ export const runs = pgTable(
     attempt: exactJson<Attempt>(),
     mergedAs: text(),
     createdAt: createdAt(),
+    approvedAt: moment(),
     endedAt: moment(),
   },
   (run) => [
@@ -143,10 +150,10 @@ export const agents = pgTable(
     warned: boolean().notNull(),
     /** Set once it has been asked to wind down. */
     stepsLeft: integer(),
-    failures: integer().notNull(),
-    /** Directives from its manager since it last did anything new, and a digest of what that was. */
+    /** Directives between it and its manager since it last did anything new, and a digest of that. */
     rounds: integer().notNull(),
     lastWork: text().notNull(),
+    createdAt: createdAt(),
   },
   (agent) => [
     uniqueIndex().on(agent.teamId, agent.handle),
@@ -163,6 +170,8 @@ export const seats = pgTable(
     agentId: text().notNull(),
     spent: money().notNull(),
     calls: integer().notNull(),
+    /** The Traffic line in which it last reported. */
+    reportSeq: integer(),
   },
   (seat) => [index().on(seat.runId), index().on(seat.agentId)],
 );
@@ -195,7 +204,8 @@ export const mail = pgTable(
     position: integer().notNull(),
     agentId: text().notNull(),
     text: prose().notNull(),
-    wakes: boolean().notNull(),
+    wakes: text().$type<Wakes>().notNull(),
+    at: createdAt(),
   },
   (letter) => [index().on(letter.teamId)],
 );
@@ -222,8 +232,8 @@ export const cards = pgTable(
     position: integer().notNull(),
     status: text().$type<CardStatus>().notNull(),
     asker: text(),
-    /** The tool call or chore that waits for this answer. */
-    blocks: prose(),
+    /** The chore that waits for this answer. */
+    blocks: text(),
     title: prose().notNull(),
     recommendation: prose().notNull(),
     amount: money(),
@@ -243,6 +253,8 @@ export const chores = pgTable(
     id: text().primaryKey(),
     runId: runId(),
     errand: exactJson<Errand>().notNull(),
+    /** The owner has let its commands run without a sandbox. */
+    permitted: boolean().notNull(),
     ...claim(),
   },
   (chore) => [index().on(chore.runId)],

@@ -1,0 +1,76 @@
+import { and, eq, gt, inArray, lt } from 'drizzle-orm';
+import { messages, runs } from '@/lib/db/schema/teams';
+import type { Block } from '@/lib/model/types';
+import { closingReport } from '@/lib/owner/closing-report';
+import type { Commands } from '@/lib/owner/context';
+import { listRuns } from '@/lib/owner/run-list';
+import { showRun } from '@/lib/owner/show-run';
+import type { TranscriptPart } from '@/lib/owner/views';
+import { changesSince, NO_CHANGES, resultDiff } from '@/lib/supervisor/diffs';
+
+function partsOf(block: Block): TranscriptPart[] {
+  switch (block.type) {
+    case 'text':
+      return [{ type: 'text', text: block.text }];
+    case 'thinking':
+      return block.thinking ? [{ type: 'thinking', text: block.thinking }] : [];
+    case 'tool_use':
+      return [{ type: 'tool-call', id: block.id, name: block.name, input: block.input }];
+    case 'tool_result':
+      return [
+        {
+          type: 'tool-result',
+          id: block.tool_use_id,
+          text: String(block.content),
+          isError: block.is_error === true,
+        },
+      ];
+    default:
+      return [];
+  }
+}
+
+export const runCommands = {
+  runs({ db }, { limit, ids, before }) {
+    const timeOf = (id: string) => db.select({ at: runs.createdAt }).from(runs).where(eq(runs.id, id));
+    return listRuns(
+      db,
+      limit,
+      ids && inArray(runs.id, ids),
+      before ? lt(runs.createdAt, timeOf(before)) : undefined,
+    );
+  },
+
+  run: (context, { runId, afterSeq }) => showRun(context, runId, afterSeq),
+
+  async transcript({ db, changes }, { runId, handle, afterSeq }) {
+    const { id } = await changes.read(runId, (state) => state.agent(handle));
+    const unseen = and(eq(messages.agentId, id), gt(messages.seq, afterSeq));
+    const rows = await db.select().from(messages).where(unseen).orderBy(messages.seq);
+    return rows.map(({ seq, role, content, at }) => ({
+      seq,
+      role,
+      parts: content.flatMap(partsOf),
+      at: at.toISOString(),
+    }));
+  },
+
+  async diff({ workspace, changes }, { runId, handle }) {
+    const { run, agent, start } = await changes.read(runId, (state) => {
+      const agent = handle === undefined ? null : state.agent(handle);
+      const first =
+        state.assignments.find(({ head }) => head === handle) ??
+        state.assignments.lookUp(agent?.assignmentId ?? '');
+      return { run: state.run, agent, start: first?.brief.base ?? state.run.start };
+    });
+    const files = workspace.team(run.teamId);
+    if (!agent) return resultDiff(files, run);
+    if (!start) return NO_CHANGES;
+    const checkout = agent.unsaved ? await files.existingCheckout(agent.id) : null;
+    return checkout
+      ? checkout.diffSince(await files.mergeBase(start, agent.commit))
+      : changesSince(files, start, agent.commit);
+  },
+
+  closingReport: async (context, { runId }) => ({ markdown: await closingReport(context, runId) }),
+} satisfies Partial<Commands>;

@@ -1,0 +1,90 @@
+import { and, count, desc, eq, inArray, max, type SQL, sql, sum } from 'drizzle-orm';
+import { toUsd } from '@/lib/core/money';
+import { notFound } from '@/lib/core/problem';
+import type { Db } from '@/lib/db/db';
+import { leases } from '@/lib/db/schema/ledger';
+import { agents, runs, seats, teams, traffic } from '@/lib/db/schema/teams';
+import type { Commands } from '@/lib/owner/context';
+import { agentView } from '@/lib/owner/present';
+import { listRuns } from '@/lib/owner/run-list';
+import type { TeamSummary, TeamView } from '@/lib/owner/views';
+import { answerCard } from '@/lib/supervisor/answers';
+import { openCards } from '@/lib/supervisor/cards';
+
+const MOST_LISTED = 200;
+
+/** The teams that ran most recently. One whose first plan was never approved has no members, and is left out. */
+async function listTeams(db: Db, filter: SQL): Promise<(TeamSummary & { allowedHosts: string[] })[]> {
+  const recent = db
+    .select({ id: runs.teamId })
+    .from(runs)
+    .where(filter)
+    .orderBy(desc(runs.createdAt))
+    .limit(MOST_LISTED);
+  const members = db.select({ count: count() }).from(agents).where(eq(agents.teamId, teams.id));
+  const rows = await db
+    .select({
+      team: teams,
+      memberCount: sql`(${members})`.mapWith(Number),
+      spent: sum(leases.spent).mapWith(Number),
+      lastRunId: sql<string>`(array_agg(${runs.id} order by ${runs.createdAt} desc))[1]`,
+    })
+    .from(teams)
+    .innerJoin(runs, eq(runs.teamId, teams.id))
+    .innerJoin(leases, eq(leases.id, runs.id))
+    .where(inArray(teams.id, recent))
+    .groupBy(teams.id)
+    .orderBy(desc(max(runs.createdAt)));
+  return rows.map(
+    ({ team: { id, name, project, hires, demo, allowedHosts, createdAt }, spent, ...counts }) => {
+      return {
+        id,
+        name,
+        project,
+        hires,
+        demo,
+        allowedHosts,
+        ...counts,
+        spentUsd: toUsd(spent),
+        createdAt: createdAt.toISOString(),
+      };
+    },
+  );
+}
+
+async function showTeam(db: Db, teamId: string): Promise<TeamView> {
+  const [team] = await listTeams(db, eq(runs.teamId, teamId));
+  if (!team) throw notFound(`There is no team ${teamId}. List them with \`headcount teams\`.`);
+  const members = await db
+    .select({
+      agent: agents,
+      spent: sum(seats.spent).mapWith(Number),
+      lastReport: sql<string | null>`(array_agg(${traffic.text} order by ${traffic.at} desc nulls last))[1]`,
+    })
+    .from(agents)
+    .innerJoin(seats, eq(seats.agentId, agents.id))
+    .leftJoin(traffic, and(eq(traffic.runId, seats.runId), eq(traffic.seq, seats.reportSeq)))
+    .where(eq(agents.teamId, teamId))
+    .groupBy(agents.id)
+    .orderBy(agents.position);
+  return {
+    ...team,
+    members: members.map(({ agent, spent, lastReport }) => ({ ...agentView(agent, spent), lastReport })),
+    runs: await listRuns(db, MOST_LISTED, eq(runs.teamId, teamId)),
+  };
+}
+
+export const teamCommands = {
+  teams: ({ db }) => listTeams(db, sql`${runs.approvedAt} is not null`),
+  team: ({ db }, { teamId }) => showTeam(db, teamId),
+
+  async setHires({ db, changes }, { teamId, hires }) {
+    const { lastRunId } = await showTeam(db, teamId);
+    await changes.change(lastRunId, (state) => {
+      state.editTeam({ hires });
+      if (hires === 'auto')
+        for (const card of openCards(state, 'hire')) answerCard(state, card, { status: 'approved' });
+    });
+    return showTeam(db, teamId);
+  },
+} satisfies Partial<Commands>;

@@ -1,0 +1,102 @@
+import path from 'node:path';
+import { fromUsd } from '@/lib/core/money';
+import { badInput } from '@/lib/core/problem';
+import { oneLine } from '@/lib/core/text';
+import { LEAD } from '@/lib/core/words';
+import { findModel } from '@/lib/model/catalog';
+import { planningAllowanceUsd } from '@/lib/planner/assess';
+import type { PlanRequest } from '@/lib/planner/types';
+import { type NewRun, type NewTeam, openRun } from '@/lib/supervisor/new-run';
+import { computePlan, modelsFor } from '@/lib/supervisor/planning';
+import type { Provider } from '@/lib/supervisor/services';
+import { noKeyFor } from '@/lib/supervisor/turn/call-failure';
+import type { Parsed } from './api';
+import { listProjects, noSuchProject, openRepository } from './commands/projects';
+import type { Context } from './context';
+import { awaitChore } from './show-run';
+
+/** A run as it would be opened. Making one is free, and stores nothing. */
+export interface Draft {
+  team: NewTeam | string;
+  run: NewRun;
+  provider: Provider;
+  allowanceUsd: number;
+}
+
+export async function draftPlan({ db }: Context, provider: Provider, request: PlanRequest) {
+  const plan = await computePlan(db, provider, request);
+  const canCall = provider.catalog.some(provider.endpointOf);
+  return { plan, allowanceUsd: canCall ? planningAllowanceUsd(request, modelsFor(provider, request)) : 0 };
+}
+
+async function placeOf({ db }: Context, { projectId, repo }: Parsed<'submit'>) {
+  if (projectId && repo) throw badInput('Give a project or a repository, not both.');
+  const known = projectId || repo ? await listProjects(db) : [];
+  const named = known.find(({ id }) => id === projectId);
+  if (projectId && !named) throw noSuchProject(projectId);
+  const dir = named?.path ?? repo;
+  const repository = dir ? await openRepository(dir) : null;
+  return { repository, project: known.find((project) => project.path === repository?.path) };
+}
+
+export async function draftRun(
+  context: Context,
+  input: Parsed<'submit'>,
+  { demo = false } = {},
+): Promise<Draft> {
+  const { need, care, notes, taskType, pins, seeds, holdout, judge = null } = input;
+  const { repository, project } = await placeOf(context, input);
+  const command = (input.referee ?? project?.referee)?.trim();
+  if (!command && holdout.length > 0)
+    throw badInput('Held-out files are for a referee. Give its command too.');
+  if (judge && pins.pattern !== 'market')
+    throw badInput('A judge decides a market. Pin the market pattern, or leave the judge out.');
+
+  const hasReferee = Boolean(command || judge);
+  const request = {
+    need,
+    care,
+    notes,
+    taskType,
+    pins,
+    seeds,
+    hasReferee,
+    hasRepository: repository !== null,
+  };
+  const provider = await context.providerFor({ demo });
+  const { plan, allowanceUsd } = await draftPlan(context, provider, request);
+  return {
+    provider,
+    allowanceUsd,
+    team: {
+      name: oneLine(need, 60),
+      project: project?.name ?? (repository && path.basename(repository.path)),
+      repository: repository?.path ?? null,
+      hires: input.hires,
+      demo,
+    },
+    run: {
+      planOnly: false,
+      head: LEAD,
+      request,
+      plan,
+      environment: { setup: (input.setup ?? project?.setup)?.trim() || null },
+      referee: command ? { command, protect: input.protect ?? project?.protect ?? [], holdout } : null,
+      judge,
+      branch: repository?.branch ?? null,
+    },
+  };
+}
+
+/** Opens the run, and returns its id once it has been planned. */
+export async function submitDraft(
+  context: Context,
+  { team, run, provider, allowanceUsd }: Draft,
+): Promise<string> {
+  const model = findModel(provider.catalog, run.plan.model);
+  if (!provider.endpointOf(model))
+    throw badInput(`${noKeyFor(model).message} To try Headcount without one, run the demo.`);
+  const runId = await openRun(context.db, context.changes, team, run, fromUsd(allowanceUsd));
+  await awaitChore(context, runId, 'plan');
+  return runId;
+}

@@ -1,0 +1,123 @@
+import { toUsd } from '@/lib/core/money';
+import type { Lease } from '@/lib/ledger/ledger';
+import { byUrgency, openCards } from '@/lib/supervisor/cards';
+import { findChore } from '@/lib/supervisor/errands';
+import { isInRun, topAssignment } from '@/lib/supervisor/hierarchy';
+import { patternOf } from '@/lib/supervisor/protocol';
+import type { Agent, Card, Line, Run, Team } from '@/lib/supervisor/records';
+import type { RunState } from '@/lib/supervisor/state';
+import type { AgentView, CardView, RunSummary, RunView, TrafficLine } from './views';
+
+// Stored rows as the owner is shown them.
+
+export function cardView(card: Card, demo: boolean): CardView {
+  const { id, runId, status, asker, title, recommendation, amount, detail, problem, answer } = card;
+  const amountUsd = amount === null ? null : toUsd(amount);
+  const createdAt = card.createdAt.toISOString();
+  return {
+    id,
+    runId,
+    kind: detail.kind,
+    status,
+    asker,
+    title,
+    recommendation,
+    amountUsd,
+    detail,
+    problem,
+    answer,
+    demo,
+    createdAt,
+  };
+}
+
+export const lineView = ({ seq, from, to, kind, text, at }: Line): TrafficLine => ({
+  seq,
+  from,
+  to,
+  kind,
+  text,
+  at: at.toISOString(),
+});
+
+export function agentView(agent: Agent, spent: number): AgentView {
+  const { handle, manager, role, model, status, activity, messageCount } = agent;
+  return { handle, manager, role, model, status, activity, spentUsd: toUsd(spent), messageCount };
+}
+
+export function runSummary(run: Run, team: Team, root: Lease): RunSummary {
+  return {
+    id: run.id,
+    teamId: team.id,
+    need: run.request.need,
+    project: team.project,
+    status: run.status,
+    outcome: run.outcome,
+    pattern: run.plan.pattern,
+    model: run.plan.model,
+    // Until the plan is approved the ceiling is only the planning allowance.
+    capUsd: run.approvedAt ? toUsd(root.ceiling ?? 0) : run.plan.budgetUsd,
+    spentUsd: toUsd(root.spent),
+    demo: team.demo,
+    createdAt: run.createdAt.toISOString(),
+    endedAt: run.endedAt?.toISOString() ?? null,
+  };
+}
+
+function membersOf(state: RunState): AgentView[] {
+  const { run } = state;
+  const wasOnTeam = (agent: Agent) => run.endedAt === null || agent.createdAt <= run.endedAt;
+  return state.agents
+    .filter((agent) => wasOnTeam(agent) && isInRun(state, agent))
+    .map((agent) => ({
+      ...agentView(agent, state.seats.lookUp(`${run.id}/${agent.id}`)?.spent ?? 0),
+      ...(agent.handle === run.head && { manager: null }),
+      ...(agent.runId !== run.id && { status: 'idle' as const, activity: 'Idle' }),
+    }));
+}
+
+export const canOfferMerge = (state: RunState): boolean => {
+  const { endedAt, commit, mergedAs, veto } = state.run;
+  const isOnOffer =
+    openCards(state, 'merge').length > 0 || findChore(state, 'offer') || findChore(state, 'merge');
+  return Boolean(endedAt && commit && state.team.repository && !mergedAs && !veto && !isOnOffer);
+};
+
+export function runView(state: RunState): Omit<RunView, 'traffic'> {
+  const { run, team } = state;
+  const { root } = state.ledger;
+  const signed = topAssignment(state)?.brief.referee;
+  return {
+    ...runSummary(run, team, root),
+    version: team.version,
+    care: run.request.care,
+    notes: run.request.notes,
+    plan: run.plan,
+    hires: team.hires,
+    reservedUsd: toUsd(root.reserved),
+    assumedUsd: toUsd(root.assumed),
+    wrappingUp: run.wrappingUp,
+    referee: run.referee && {
+      command: run.referee.command,
+      digest: signed?.digest ?? '',
+      before: signed?.before ?? null,
+      after: run.check,
+    },
+    report: run.report,
+    commit: run.commit,
+    mergedAs: run.mergedAs,
+    canOfferMerge: canOfferMerge(state),
+    canGiveVerdict: run.outcome === 'unverified',
+    agents: membersOf(state),
+    cards: state.cards
+      .all()
+      .sort(byUrgency)
+      .map((card) => cardView(card, team.demo)),
+    boards: state.assignments.all().flatMap((assignment) => {
+      const { head, brief } = assignment;
+      const board =
+        assignment.state === null ? null : patternOf(state, assignment).board(assignment.state, brief);
+      return board ? [{ ...board, head, pattern: brief.shape.pattern }] : [];
+    }),
+  };
+}

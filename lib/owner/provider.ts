@@ -1,0 +1,27 @@
+import type { Provider } from '@/lib/supervisor/services';
+import type { Settings } from './settings-store';
+
+const ANTHROPIC = 'https://api.anthropic.com';
+/** A local server often wants no key, but the SDK sends nothing without one. */
+const NO_KEY = 'none';
+
+export interface Credentials {
+  apiKey?: string;
+  baseUrl?: string;
+}
+
+/** The environment's key comes before the one in Settings. A model with its own server never gets either. */
+export function providerFrom(
+  { catalog, careValues, serverKeys, ...settings }: Settings,
+  environment: Credentials,
+): Provider {
+  const apiKey = environment.apiKey ?? settings.apiKey;
+  return {
+    catalog,
+    careValues,
+    endpointOf({ baseUrl }) {
+      if (baseUrl) return { baseUrl, apiKey: serverKeys[baseUrl] ?? NO_KEY };
+      return apiKey ? { baseUrl: environment.baseUrl ?? ANTHROPIC, apiKey } : null;
+    },
+  };
+}

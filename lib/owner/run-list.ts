@@ -1,0 +1,23 @@
+import { and, desc, eq, type SQL } from 'drizzle-orm';
+import type { Db } from '@/lib/db/db';
+import { leases } from '@/lib/db/schema/ledger';
+import { runs, teams } from '@/lib/db/schema/teams';
+import { runSummary } from './present';
+import type { RunSummary } from './views';
+
+/** Newest first. */
+export async function listRuns(
+  db: Db,
+  limit: number,
+  ...filters: (SQL | undefined)[]
+): Promise<RunSummary[]> {
+  const rows = await db
+    .select()
+    .from(runs)
+    .innerJoin(teams, eq(teams.id, runs.teamId))
+    .innerJoin(leases, eq(leases.id, runs.id))
+    .where(and(eq(runs.planOnly, false), ...filters))
+    .orderBy(desc(runs.createdAt))
+    .limit(limit);
+  return rows.map((row) => runSummary(row.runs, row.teams, row.leases));
+}

@@ -1,0 +1,55 @@
+import { and, eq, gt, lte } from 'drizzle-orm';
+import { traffic } from '@/lib/db/schema/teams';
+import { findChore } from '@/lib/supervisor/errands';
+import type { Errand } from '@/lib/supervisor/progress';
+import type { RunState } from '@/lib/supervisor/state';
+import type { Context } from './context';
+import { lineView, runView } from './present';
+import type { RunView } from './views';
+
+/** Events are only hints, so a waiter also looks for itself now and then. */
+const LOOK_AGAIN_MS = 1000;
+
+export async function showRun({ db, changes }: Context, runId: string, afterSeq = 0): Promise<RunView> {
+  const { view, lastSeq } = await changes.read(runId, (state) => ({
+    view: runView(state),
+    lastSeq: state.run.trafficCount,
+  }));
+  const unseen = and(eq(traffic.runId, runId), gt(traffic.seq, afterSeq), lte(traffic.seq, lastSeq));
+  const lines = lastSeq > afterSeq ? await db.select().from(traffic).where(unseen).orderBy(traffic.seq) : [];
+  return { ...view, traffic: lines.map(lineView) };
+}
+
+export async function changeRun(
+  context: Context,
+  runId: string,
+  change: (state: RunState) => void,
+): Promise<RunView> {
+  await context.changes.change(runId, change);
+  return showRun(context, runId);
+}
+
+/** Waits until the run has no chore of this kind going, whichever process does it. */
+export async function awaitChore(
+  { bus, changes }: Context,
+  runId: string,
+  kind: Errand['do'],
+): Promise<void> {
+  let lookAgain = () => {};
+  const unsubscribe = bus.subscribe(
+    (event) => event.type === 'changed' && event.runId === runId && lookAgain(),
+  );
+  const timer = setInterval(() => lookAgain(), LOOK_AGAIN_MS);
+  try {
+    for (;;) {
+      const changed = new Promise<void>((resolve) => {
+        lookAgain = resolve;
+      });
+      if (!(await changes.read(runId, (state) => findChore(state, kind)?.dueAt))) return;
+      await changed;
+    }
+  } finally {
+    clearInterval(timer);
+    unsubscribe();
+  }
+}

@@ -1,0 +1,75 @@
+import path from 'node:path';
+import { type Bus, localBus, sharedBus } from '@/lib/db/bus';
+import type { Db } from '@/lib/db/db';
+import { openDatabase } from '@/lib/db/open';
+import { migrateQueue } from '@/lib/db/queue';
+import type { Owner } from '@/lib/owner/api';
+import { createOwner } from '@/lib/owner/owner';
+import { type Credentials, providerFrom } from '@/lib/owner/provider';
+import { DEFAULT_SETTINGS, readSettings } from '@/lib/owner/settings-store';
+import { ALL_PATTERNS } from '@/lib/patterns/patterns';
+import type { Services } from '@/lib/supervisor/services';
+import { Supervisor } from '@/lib/supervisor/supervisor';
+import type { Tool } from '@/lib/supervisor/tool';
+import { allTools } from '@/lib/tools/tools';
+import { openWorkspace } from '@/lib/workspace/workspace';
+import { LazyDemo } from './demo';
+
+export interface EngineOptions extends Credentials {
+  home: string;
+  /** Without it the database is embedded, and the caller must hold the lock on `home`. */
+  databaseUrl?: string;
+  tools?: Tool[];
+}
+
+/** All of Headcount but its HTTP: the database, the supervisor and the owner's commands. */
+export interface Engine {
+  owner: Owner;
+  db: Db;
+  subscribe: Bus['subscribe'];
+  hasWork(): Promise<boolean>;
+  close(): Promise<void>;
+}
+
+export async function openEngine({
+  home,
+  databaseUrl,
+  tools = allTools(),
+  ...credentials
+}: EngineOptions): Promise<Engine> {
+  const [database, workspace] = await Promise.all([
+    openDatabase(databaseUrl ? { url: databaseUrl } : { folder: path.join(home, 'database') }),
+    openWorkspace({ home }),
+  ]);
+  const { db, pool } = database;
+  await migrateQueue(pool);
+
+  const bus = databaseUrl ? sharedBus(pool) : localBus();
+  const demo = new LazyDemo(path.join(home, 'demo'));
+  const providerFor: Services['providerFor'] = async (team) =>
+    team.demo
+      ? providerFrom(DEFAULT_SETTINGS, await demo.endpoint())
+      : providerFrom(await readSettings(db), credentials);
+  const services = { db, bus, workspace, patterns: ALL_PATTERNS, tools, providerFor };
+  const supervisor = new Supervisor(services, pool);
+  if (!databaseUrl) await supervisor.takeOverAll();
+
+  return {
+    db,
+    owner: createOwner({
+      ...services,
+      changes: supervisor.changes,
+      hasEnvironmentKey: credentials.apiKey !== undefined,
+      database: databaseUrl ? 'server' : 'embedded',
+      loadDemo: () => demo.load(),
+    }),
+    subscribe: bus.subscribe,
+    hasWork: () => supervisor.hasWork(),
+    async close() {
+      await supervisor.close();
+      bus.close();
+      await Promise.all([demo.close(), workspace.close()]);
+      await database.close();
+    },
+  };
+}

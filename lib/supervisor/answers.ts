@@ -1,0 +1,146 @@
+import { formatMoney, type Money, toUsd } from '@/lib/core/money';
+import { badInput, refused } from '@/lib/core/problem';
+import { prompt } from '@/lib/core/prompt';
+import { abandon } from './abandon';
+import { addMoney, exhaustedBy, heldForMoney } from './budget-card';
+import type { CardDetail, CardKind } from './card-detail';
+import { closeCard } from './cards';
+import { answerCall } from './conversation';
+import { addChore, queueChore } from './errands';
+import { acceptHire, declineHire } from './hiring';
+import { retryAll } from './holds';
+import { deliver } from './inbox';
+import { stopTurn } from './interrupt';
+import { answerQuestion } from './questions';
+import type { Agent, Card } from './records';
+import { stopRun } from './run-end';
+import type { RunState } from './state';
+import { wake } from './status';
+
+// What the owner's answer to each kind of card does. No agent's tool leads here.
+
+type CardOf<Kind extends CardKind> = Card & { detail: Extract<CardDetail, { kind: Kind }> };
+
+interface Answers<Kind extends CardKind> {
+  approve(state: RunState, card: CardOf<Kind>): void;
+  deny(state: RunState, card: CardOf<Kind>): void;
+}
+
+const askerOf = (state: RunState, card: Card): Agent => state.agent(card.asker ?? state.run.head);
+const because = (what: string, { answer }: Card): string => (answer ? `${what}: ${answer}` : `${what}.`);
+
+/** Lets the tool call or the chore that waits on this card go ahead, once. */
+function permit(state: RunState, card: Card): void {
+  if (card.blocks) {
+    const chore = state.chores.get(card.blocks);
+    state.chores.edit(chore, { permitted: true });
+    return queueChore(state, chore);
+  }
+  const agent = askerOf(state, card);
+  if (agent.next.do === 'tools') state.agents.edit(agent, { next: { ...agent.next, permitted: true } });
+  wake(state, agent);
+}
+
+function forbid(state: RunState, card: Card): void {
+  if (card.blocks) return stopRun(state, because('The owner did not let the referee run', card));
+  const agent = askerOf(state, card);
+  answerCall(state, agent, { text: because('Not run. The owner denied it', card), isError: true });
+  if (agent.next.do === 'tools') state.agents.edit(agent, { next: { ...agent.next, parked: true } });
+  wake(state, agent);
+}
+
+function denyMoney(state: RunState, card: Card): void {
+  const reason = because('The owner added no more money', card);
+  const leases = exhaustedBy(state, heldForMoney(state));
+  if (leases.includes(state.ledger.root)) return stopRun(state, reason);
+  for (const assignment of state.assignments.all()) {
+    const { head, status, reportsTo, leaseId } = assignment;
+    if (status !== 'open' || reportsTo === null || !leases.some(({ id }) => id === leaseId)) continue;
+    abandon(state, assignment, reason);
+    deliver(state, state.agent(reportsTo), prompt('mail/given-up', { handle: head, reason }), 'now');
+  }
+}
+
+const ANSWERS: { [Kind in CardKind]: Answers<Kind> } = {
+  plan: {
+    approve(state, { amount }) {
+      const { root } = state.ledger;
+      const cap = amount ?? 0;
+      if (cap < root.spent)
+        throw badInput(`Planning has spent ${formatMoney(root.spent)}, so the cap cannot be less.`);
+      state.ledger.setCeiling(root, cap);
+      state.editRun({ approvedAt: new Date(), plan: { ...state.run.plan, budgetUsd: toUsd(cap) } });
+      addChore(state, { do: 'begin' });
+    },
+    deny: (state, card) => stopRun(state, because('The owner denied the plan', card)),
+  },
+  hire: {
+    approve(state, card) {
+      const { handle, assignmentId } = card.detail;
+      acceptHire(state, state.assignments.get(assignmentId), card.amount);
+      const values = { handle, amount: formatMoney(card.amount ?? 0), remark: card.answer };
+      deliver(state, askerOf(state, card), prompt('mail/hire-approved', values), 'never');
+    },
+    deny: (state, card) =>
+      declineHire(state, state.assignments.get(card.detail.assignmentId), card.answer ?? undefined),
+  },
+  budget: {
+    approve: (state, card) => addMoney(state, card.amount ?? 0, card.detail),
+    deny: denyMoney,
+  },
+  question: {
+    approve(state, card) {
+      state.cards.edit(card, { answer: card.answer ?? card.recommendation });
+      answerQuestion(state, askerOf(state, card), { answer: card.answer ?? '' });
+    },
+    deny: (state, card) => answerQuestion(state, askerOf(state, card), { reason: card.answer ?? undefined }),
+  },
+  command: { approve: permit, deny: forbid },
+  host: {
+    approve(state, card) {
+      state.editTeam({ allowedHosts: [...new Set([...state.team.allowedHosts, card.detail.host])] });
+      permit(state, card);
+      // The others who wait for this host need not be answered one by one.
+      for (const other of state.cards.all()) {
+        if (other.status !== 'open' || other.detail.kind !== 'host' || other.detail.host !== card.detail.host)
+          continue;
+        closeCard(state, other, 'withdrawn');
+        permit(state, other);
+      }
+    },
+    deny: forbid,
+  },
+  loop: {
+    approve: permit,
+    deny(state, card) {
+      const reason = because('The owner stopped it for going round without progress', card);
+      answerCall(state, askerOf(state, card), { text: reason, isError: true });
+      stopTurn(state, askerOf(state, card), reason);
+    },
+  },
+  retry: {
+    approve: retryAll,
+    deny: (state, card) => stopRun(state, `${because('The owner gave up', card)}\n\n${card.detail.cause}`),
+  },
+  merge: {
+    approve: (state, card) => addChore(state, { do: 'merge', cardId: card.id }),
+    deny() {},
+  },
+};
+
+export type Answer =
+  { status: 'approved'; amount?: Money; text?: string } | { status: 'denied'; text?: string };
+
+/** An answer covers one card, once. */
+export function answerCard(state: RunState, card: Card, answer: Answer): void {
+  if (card.status !== 'open')
+    throw refused(`Card ${card.id} is already ${card.status}. See what is open with \`headcount cards\`.`);
+  closeCard(state, card, answer.status, answer.text?.trim() || undefined);
+  if (answer.status === 'approved' && answer.amount !== undefined) {
+    if (card.amount === null) throw badInput(`A ${card.detail.kind} card has no amount to change.`);
+    state.cards.edit(card, { amount: answer.amount });
+  }
+  // The table's key ties each pair of answers to its kind of card, which the compiler cannot follow.
+  const answers = ANSWERS[card.detail.kind] as Answers<CardKind>;
+  answers[answer.status === 'approved' ? 'approve' : 'deny'](state, card);
+}

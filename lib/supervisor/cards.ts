@@ -1,0 +1,67 @@
+import { newId } from '@/lib/core/id';
+import type { Money } from '@/lib/core/money';
+import { oneLine } from '@/lib/core/text';
+import type { CardDetail, CardKind, CardStatus } from './card-detail';
+import type { Card } from './records';
+import type { RunState } from './state';
+
+export interface CardDraft {
+  title: string;
+  recommendation: string;
+  detail: CardDetail;
+  amount?: Money;
+  asker?: string;
+  blocks?: string;
+}
+
+/** What stops the most work comes first. */
+const URGENCY: CardKind[] = [
+  'retry',
+  'budget',
+  'command',
+  'host',
+  'loop',
+  'question',
+  'hire',
+  'plan',
+  'merge',
+];
+
+export const byUrgency = (a: Card, b: Card): number =>
+  Number(b.status === 'open') - Number(a.status === 'open') ||
+  (a.status === 'open' ? URGENCY.indexOf(a.detail.kind) - URGENCY.indexOf(b.detail.kind) : 0) ||
+  a.createdAt.getTime() - b.createdAt.getTime() ||
+  a.position - b.position;
+
+export function raiseCard(state: RunState, draft: CardDraft): void {
+  const { amount = null, asker = null, blocks = null } = draft;
+  const title = oneLine(draft.title, 300);
+  const runId = state.run.id;
+  state.cards.add({
+    ...draft,
+    id: newId('card'),
+    runId,
+    position: state.cards.size,
+    status: 'open',
+    title,
+    amount,
+    asker,
+    blocks,
+    problem: null,
+    answer: null,
+    createdAt: new Date(),
+    answeredAt: null,
+  });
+  state.outbox.events.push({ type: 'card', runId, title });
+}
+
+export const openCards = (state: RunState, kind?: CardKind): Card[] =>
+  state.cards.filter((card) => card.status === 'open' && (kind === undefined || card.detail.kind === kind));
+
+export function closeCard(state: RunState, card: Card, status: CardStatus, answer?: string): void {
+  state.cards.edit(card, { status, answer: answer ?? null, problem: null, answeredAt: new Date() });
+}
+
+export function withdraw(state: RunState, cards: Card[]): void {
+  for (const card of cards) closeCard(state, card, 'withdrawn');
+}

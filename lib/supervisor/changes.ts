@@ -1,0 +1,152 @@
+import type { Event } from '@/lib/core/event';
+import { commit, type QueuedJob } from '@/lib/db/commit';
+import type { Db } from '@/lib/db/db';
+import { isEmpty } from '@/lib/db/rows';
+import { loadLocked, versionOf } from './load';
+import { settle } from './settle';
+import { type Patterns, RunState } from './state';
+
+/** How long a run stays in memory after its last change. */
+const LINGER_MS = 2000;
+
+interface Request {
+  apply(state: RunState): void;
+  /** Called once what `apply` did has committed. */
+  resolve(state: RunState): void;
+  reject(error: unknown): void;
+}
+
+interface Lane {
+  waiting: Request[];
+  draining: boolean;
+  /** The run as last committed from here. Another process may have changed it since. */
+  cached?: RunState;
+  expiry?: NodeJS.Timeout;
+}
+
+export interface Committed {
+  events: Event[];
+  jobs: QueuedJob[];
+}
+
+/**
+ * The only way a run changes. Changes to one run take turns, and those that arrive together share a
+ * commit. They first try the copy in memory; if that proves stale they run again under a lock.
+ */
+export class Changes {
+  private readonly lanes = new Map<string, Lane>();
+
+  constructor(
+    private readonly db: Db,
+    private readonly patterns: Patterns,
+    private readonly announce: (committed: Committed) => void,
+  ) {}
+
+  /** `change` may be called more than once, so it must touch nothing but the state. If it throws, nothing changes. */
+  change<T>(runId: string, change: (state: RunState) => T): Promise<T> {
+    return new Promise((resolve, reject) => {
+      let result: T;
+      const apply = (state: RunState) => {
+        result = change(state);
+      };
+      this.enqueue(runId, { apply, resolve: () => resolve(result), reject });
+    });
+  }
+
+  /** Looks at the run as committed. Rows change in place, so copy what must stay as it is. */
+  read<T>(runId: string, look: (state: RunState) => T): Promise<T> {
+    return new Promise((resolve, reject) => {
+      this.enqueue(runId, { apply() {}, resolve: (state) => resolve(look(state)), reject });
+    });
+  }
+
+  private enqueue(runId: string, request: Request): void {
+    const lane = this.lanes.get(runId) ?? { waiting: [], draining: false };
+    this.lanes.set(runId, lane);
+    lane.waiting.push(request);
+    if (!lane.draining) void this.drain(runId, lane);
+  }
+
+  private async drain(runId: string, lane: Lane): Promise<void> {
+    lane.draining = true;
+    clearTimeout(lane.expiry);
+    while (lane.waiting.length > 0) {
+      const { cached } = lane;
+      const batch = new Set(lane.waiting.splice(0));
+      lane.cached = undefined;
+      try {
+        const [state, committed] =
+          (cached && (await this.fromMemory(cached, batch))) ?? (await this.underLock(runId, batch));
+        lane.cached = state;
+        this.announce(committed);
+        for (const request of batch) answer(request, state);
+      } catch (error) {
+        for (const request of batch) request.reject(error);
+      }
+    }
+    lane.draining = false;
+    lane.expiry = setTimeout(() => this.lanes.delete(runId), LINGER_MS).unref();
+  }
+
+  private async fromMemory(state: RunState, batch: Set<Request>): Promise<[RunState, Committed] | undefined> {
+    // Even a refusal may be the stale copy's doing, so it is not believed.
+    if (applyAll(state, batch)) return undefined;
+    const committed =
+      state.outbox.extras.length > 0
+        ? await this.db.transaction((tx) => save(tx, state))
+        : await save(this.db, state);
+    return committed && [state, committed];
+  }
+
+  private underLock(runId: string, batch: Set<Request>): Promise<[RunState, Committed]> {
+    return this.db.transaction(async (tx) => {
+      for (;;) {
+        const state = new RunState(await loadLocked(tx, runId), this.patterns);
+        const failure = applyAll(state, batch);
+        if (failure) {
+          // It may have got half way, so the others start again without it.
+          batch.delete(failure.request);
+          failure.request.reject(failure.error);
+          continue;
+        }
+        const committed = await save(tx, state);
+        if (!committed) throw new Error('A team changed while it was locked');
+        return [state, committed];
+      }
+    });
+  }
+}
+
+function applyAll(state: RunState, batch: Set<Request>): { request: Request; error: unknown } | undefined {
+  for (const request of batch) {
+    try {
+      request.apply(state);
+    } catch (error) {
+      return { request, error };
+    }
+  }
+  settle(state);
+  return undefined;
+}
+
+function answer(request: Request, state: RunState): void {
+  try {
+    request.resolve(state);
+  } catch (error) {
+    request.reject(error);
+  }
+}
+
+/** Undefined when the team has changed since the state was read, in which case nothing is written. */
+async function save(db: Db, state: RunState): Promise<Committed | undefined> {
+  const { id: teamId, version } = state.team;
+  const { writes, outbox } = state.takeChanges();
+  if (writes.every(isEmpty) && outbox.extras.length === 0) {
+    return (await versionOf(db, teamId)) === version ? { events: [], jobs: [] } : undefined;
+  }
+  const jobs = [...outbox.jobs.values()];
+  if (!(await commit(db, { teamId, version, writes, jobs }))) return undefined;
+  for (const write of outbox.extras) await write(db);
+  Object.assign(state.team, { version: version + 1 });
+  return { events: [{ type: 'changed', runId: state.run.id }, ...outbox.events], jobs };
+}

@@ -1,0 +1,49 @@
+import { raiseCard } from '@/lib/supervisor/cards';
+import { released } from '@/lib/supervisor/claim';
+import { commandCard } from '@/lib/supervisor/confinement';
+import type { Grip } from '@/lib/supervisor/grip';
+import type { Errand } from '@/lib/supervisor/progress';
+import type { Services } from '@/lib/supervisor/services';
+import type { RunState } from '@/lib/supervisor/state';
+import { beginRun } from './begin';
+import { type ChoreWork, NeedsLeave } from './context';
+import { merge, offer } from './merge';
+import { planRun } from './plan';
+import { baseline, check, conclude } from './referee';
+import { saveDismissed } from './save';
+
+const WORK: { [Kind in Errand['do']]: ChoreWork<Kind> } = {
+  plan: planRun,
+  begin: beginRun,
+  baseline,
+  check,
+  conclude,
+  save: saveDismissed,
+  offer,
+  merge,
+};
+
+export async function runChore(services: Services, grip: Grip): Promise<void> {
+  const read = <T>(look: (state: RunState) => T) => grip.changes.read(grip.runId, look);
+  const { team, run, chore } = await grip.change((state) => ({
+    team: { ...state.team },
+    run: { ...state.run },
+    chore: { ...state.chores.get(grip.id) },
+  }));
+  const context = { services, grip, team, run, chore, files: services.workspace.team(team.id), read };
+  // The table's key ties each piece of work to its kind of errand, which the compiler cannot follow.
+  const work = WORK[chore.errand.do] as ChoreWork<Errand['do']>;
+  try {
+    const record = await work(context, chore.errand);
+    await grip.change((state) => {
+      state.chores.remove(chore);
+      record(state);
+    });
+  } catch (error) {
+    if (!(error instanceof NeedsLeave)) throw error;
+    await grip.change((state) => {
+      state.chores.edit(chore, released(chore));
+      raiseCard(state, { ...commandCard('The referee', error.command), blocks: chore.id });
+    });
+  }
+}

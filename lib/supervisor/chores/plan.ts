@@ -1,0 +1,53 @@
+import { billFor, briefingTokens, tokenBound } from '@/lib/ledger/call-size';
+import { callModel } from '@/lib/model/call';
+import { worstCase } from '@/lib/model/pricing';
+import { type Ask, assess } from '@/lib/planner/assess';
+import { textBlock, textIn } from '@/lib/supervisor/conversation';
+import type { Grip } from '@/lib/supervisor/grip';
+import { computePlan, modelsFor, offerPlan } from '@/lib/supervisor/planning';
+import { endRun } from '@/lib/supervisor/run-end';
+import type { Provider } from '@/lib/supervisor/services';
+import type { ChoreWork } from './context';
+
+/** The owner is waiting, and the computed plan will do. */
+const PATIENCE_MS = 45_000;
+
+/** The planner's calls go through the same gate as an agent's, against the planning allowance. */
+const askThroughLedger =
+  (grip: Grip, provider: Provider): Ask =>
+  async ({ model, effort, system, text, maxTokens }) => {
+    const endpoint = provider.endpointOf(model);
+    if (!endpoint) return null;
+    const messages = [{ role: 'user' as const, content: [textBlock(text)] }];
+    const request = { model: model.id, effort, maxTokens, system, tools: [], messages };
+    const most = worstCase(model, briefingTokens(request) + tokenBound(messages), maxTokens);
+    const isFunded = await grip.change(({ ledger }) => {
+      if (ledger.available(ledger.root) < most) return false;
+      ledger.reserveCall(grip.id, ledger.root, model.id, most);
+      return true;
+    });
+    if (!isFunded) return null;
+
+    const answer = await callModel(endpoint, request, { signal: grip.signal, stallMs: PATIENCE_MS });
+    await grip.change((state) => {
+      state.editRun({
+        planningCost: state.run.planningCost + state.ledger.settleCall(grip.id, billFor(model, answer)),
+      });
+    });
+    return answer.type === 'reply' ? textIn(answer.content) : null;
+  };
+
+export const planRun: ChoreWork<'plan'> = async ({ services, grip, team, run }) => {
+  const provider = await services.providerFor(team);
+  const assessment = await assess(
+    run.request,
+    modelsFor(provider, run.request),
+    askThroughLedger(grip, provider),
+  );
+  const plan = assessment ? await computePlan(services.db, provider, run.request, assessment) : run.plan;
+  return (state) => {
+    state.editRun({ assessment: assessment ?? null, plan });
+    if (run.planOnly) endRun(state, 'done');
+    else offerPlan(state, provider, plan);
+  };
+};

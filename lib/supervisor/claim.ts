@@ -1,0 +1,32 @@
+import type { Agent, Chore } from './records';
+import type { RunState } from './state';
+
+/** A claim that is not renewed for this long is taken to be a dead process's. */
+export const CLAIM_MS = 10_000;
+
+export type Task = 'turn' | 'chore';
+type Claimable = Agent | Chore;
+type ClaimFields = Pick<Claimable, 'fence' | 'claimed' | 'dueAt'>;
+
+export const renewed = (): Pick<ClaimFields, 'claimed' | 'dueAt'> => ({
+  claimed: true,
+  dueAt: new Date(Date.now() + CLAIM_MS),
+});
+
+export const released = ({ fence }: Claimable): ClaimFields => ({
+  fence: fence + 1,
+  claimed: false,
+  dueAt: null,
+});
+
+/** Adds the job that will claim this row, in the same commit, and returns the row's new claim fields. */
+export function queued(state: RunState, task: Task, row: Claimable, delayMs = 0): ClaimFields {
+  const runAt = delayMs > 0 ? new Date(Date.now() + delayMs) : null;
+  state.outbox.jobs.set(row.id, { task, key: row.id, payload: { runId: state.run.id, id: row.id }, runAt });
+  return { ...released(row), dueAt: new Date(Date.now() + delayMs + CLAIM_MS) };
+}
+
+/** Tells whichever process holds the claim to let go of its model call and commands. */
+export function halt(state: RunState, { id, fence, claimed }: Claimable): void {
+  if (claimed) state.outbox.events.push({ type: 'halt', id, fence });
+}

@@ -1,0 +1,92 @@
+import { formatMoney } from '@/lib/core/money';
+import { prompt } from '@/lib/core/prompt';
+import { clip } from '@/lib/core/text';
+import { type Outcome, OWNER } from '@/lib/core/words';
+import { markClosed, stopWork } from './abandon';
+import { attemptOf, canProve, recordOutcome } from './attempts';
+import { addChore } from './errands';
+import { nameAll, workOutFor } from './hierarchy';
+import { deliver } from './inbox';
+import type { Result } from './pattern';
+import type { Attempt } from './progress';
+import type { Assignment } from './records';
+import type { RunState } from './state';
+
+const REPORT_LENGTH = 20_000;
+const REFEREE_OUTPUT_LENGTH = 3000;
+
+/** The pattern is done. Nobody hears of it until the referee has checked the claim. */
+export function finish(state: RunState, assignment: Assignment, result: Result): void {
+  stopWork(state, assignment, `No longer needed: @${assignment.head}'s assignment has ended.`);
+  state.assignments.edit(assignment, { result });
+  const isUnchecked = assignment.brief.referee && !result.check && result.ending === 'finished';
+  if (isUnchecked) addChore(state, { do: 'conclude', assignmentId: assignment.id });
+  else close(state, assignment, result);
+}
+
+function outcomeOf(state: RunState, assignment: Assignment, { ending, check }: Result): Outcome | null {
+  if (ending === 'stopped') return null;
+  // Work that was asked to wrap up is unfinished, not wrong.
+  if (check?.result === 'fail') return state.run.wrappingUp ? null : 'fail';
+  if (ending === 'failed') return null;
+  return check && canProve(assignment) ? 'pass' : 'unverified';
+}
+
+export function close(state: RunState, assignment: Assignment, result: Result): void {
+  const { brief, head, reportsTo } = assignment;
+  const cost = state.ledger.lease(assignment.leaseId).spent - assignment.spentBefore;
+  const outcome = outcomeOf(state, assignment, result);
+  const attempt =
+    outcome && attemptOf(state, assignment, result.attempt ?? { shape: brief.shape, cost, failedRungs: [] });
+  if (result.check && canProve(assignment)) recordOutcome(state, attempt, outcome === 'pass', 'referee');
+
+  state.assignments.edit(assignment, { result });
+  markClosed(state, assignment);
+  const ending = outcome === 'fail' ? 'failed' : result.ending;
+  const reportSeq = state.log(
+    head,
+    reportsTo ?? OWNER,
+    ending,
+    [result.report, ...caveatsOf(assignment, result)].join('\n\n'),
+  );
+  state.seats.edit(state.seatOf(state.agent(head)), { reportSeq });
+  if (reportsTo === null) return closeTop(state, assignment, result, outcome, attempt);
+
+  const manager = state.agent(reportsTo);
+  const letter = prompt('mail/report', {
+    handle: head,
+    ending,
+    report: clip(result.report, REPORT_LENGTH),
+    caveats: caveatsOf(assignment, result),
+    refereeOutput: result.check?.result === 'fail' && clip(result.check.output, REFEREE_OUTPUT_LENGTH),
+    unverified: !result.check,
+    changed: result.commit !== brief.base,
+    spent: formatMoney(cost),
+    stillOut: nameAll(workOutFor(state, manager).map((each) => each.head)),
+  });
+  deliver(state, manager, letter, 'soon');
+}
+
+/** What Headcount itself found, beside what the agent claims. */
+function caveatsOf({ brief: { referee } }: Assignment, { check, veto }: Result): string[] {
+  const said = { pass: 'passed', fail: 'failed', broken: 'could not run' };
+  const found =
+    referee &&
+    check &&
+    `The referee ${said[referee.before.result]} before the work and ${said[check.result]} after it.`;
+  return [found, veto].filter((caveat) => typeof caveat === 'string');
+}
+
+function closeTop(
+  state: RunState,
+  { brief }: Assignment,
+  result: Result,
+  outcome: Outcome | null,
+  attempt: Attempt | null,
+): void {
+  const { report, check = null, veto = null } = result;
+  const commit = result.commit === brief.base ? null : (check?.commit ?? result.commit);
+  state.editRun({ outcome, report, check, veto, commit, attempt });
+  const isMergeable = result.ending === 'finished' && check?.result !== 'fail' && veto === null;
+  if (isMergeable && commit && state.team.repository) addChore(state, { do: 'offer' });
+}

@@ -1,0 +1,29 @@
+import { prompt } from '@/lib/core/prompt';
+import { OWNER } from '@/lib/core/words';
+import { openCards, withdraw } from './cards';
+import { renewAllowance } from './follow-ups';
+import { deliver } from './inbox';
+import type { Agent } from './records';
+import type { RunState } from './state';
+
+export type MessageKind = 'directive' | 'note';
+
+/** Sends a message from the owner or an agent. A directive wakes its reader, and a note does not. */
+export function send(state: RunState, from: string, to: Agent, kind: MessageKind, text: string): void {
+  state.log(from, to.handle, kind, text);
+  // Whoever was asked has now had their say, whichever kind they chose.
+  const answers =
+    to.question !== null &&
+    (to.question.askedOf ?? OWNER) === from &&
+    (kind === 'directive' || from !== OWNER);
+  if (answers) {
+    state.agents.edit(to, { question: null });
+    withdraw(
+      state,
+      openCards(state, 'question').filter((card) => card.asker === to.handle),
+    );
+  }
+  if (kind === 'directive' && to.wait?.on === 'budget' && from === to.manager) renewAllowance(state, to);
+  const letter = prompt(`mail/${kind}`, { from: from === OWNER ? 'the owner' : `@${from}`, text });
+  deliver(state, to, letter, kind === 'directive' || answers ? 'now' : 'never');
+}

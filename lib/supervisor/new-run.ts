@@ -1,0 +1,45 @@
+import { newId } from '@/lib/core/id';
+import type { Money } from '@/lib/core/money';
+import { refused } from '@/lib/core/problem';
+import type { Db } from '@/lib/db/db';
+import { leases } from '@/lib/db/schema/ledger';
+import { chores, runs, teams } from '@/lib/db/schema/teams';
+import type { Changes } from './changes';
+import { newChore, queueChore } from './errands';
+import type { Team } from './records';
+
+export type NewTeam = Pick<Team, 'name' | 'project' | 'repository' | 'hires' | 'demo'>;
+export type NewRun = Omit<typeof runs.$inferInsert, 'id' | 'teamId' | 'status'>;
+
+/** Opens a run, on a new team or one named by id, and starts planning it. Until its plan is approved, it may spend only `allowance`. */
+export async function openRun(
+  db: Db,
+  changes: Changes,
+  team: NewTeam | string,
+  run: NewRun,
+  allowance: Money,
+): Promise<string> {
+  const runId = newId('run');
+  const teamId = typeof team === 'string' ? team : newId('team');
+  const chore = newChore(runId, { do: 'plan' });
+  await db.transaction(async (tx) => {
+    if (typeof team !== 'string')
+      await tx.insert(teams).values({ ...team, id: teamId, allowedHosts: [], version: 0 });
+    const added = await tx
+      .insert(runs)
+      .values({ ...run, id: runId, teamId, status: 'running', createdAt: new Date() })
+      .onConflictDoNothing()
+      .returning({ id: runs.id });
+    if (added.length === 0)
+      throw refused('This team has just been given another run. Send your message to that one.');
+    const empty = { setAside: 0, spent: 0, assumed: 0, reserved: 0 };
+    await tx.insert(leases).values({ id: runId, runId, parentId: null, ceiling: allowance, ...empty });
+    await tx.insert(chores).values(chore);
+  });
+  // The chore is due already, so the sweep would find it after a crash here.
+  await changes.change(runId, (state) => {
+    const waiting = state.chores.lookUp(chore.id);
+    if (waiting && !waiting.claimed) queueChore(state, waiting);
+  });
+  return runId;
+}

@@ -1,0 +1,82 @@
+import { HEADCOUNT } from '@/lib/core/words';
+import { attemptOf, canProve, recordOutcome } from './attempts';
+import { finish } from './closing';
+import { addChore } from './errands';
+import { stopTurn } from './interrupt';
+import { logStart, resetCheckout, seat, startAfresh, startTurn } from './members';
+import type { Effect, Pattern, PatternEvent, Step } from './pattern';
+import type { Assignment } from './records';
+import type { RunState } from './state';
+
+// Runs an assignment's pattern: events go to its reducer, and its effects are carried out here.
+
+export const patternOf = (state: RunState, { brief }: Assignment): Pattern =>
+  state.patterns[brief.shape.pattern];
+
+export function startPattern(state: RunState, assignment: Assignment): void {
+  follow(state, assignment, patternOf(state, assignment).start(assignment.brief));
+}
+
+export function tellPattern(state: RunState, assignment: Assignment, event: PatternEvent): void {
+  follow(state, assignment, patternOf(state, assignment).react(assignment.state, event, assignment.brief));
+}
+
+function follow(state: RunState, assignment: Assignment, step: Step<unknown>): void {
+  state.assignments.edit(assignment, { state: step.state });
+  for (const effect of step.effects) {
+    if (!(state.run.wrappingUp && startsNewWork(effect, assignment))) carryOut(state, assignment, effect);
+  }
+}
+
+const startsNewWork = (effect: Effect, { head }: Assignment): boolean =>
+  effect.type === 'restart' ||
+  ((effect.type === 'hire' || effect.type === 'direct') && effect.handle !== head);
+
+function carryOut(state: RunState, assignment: Assignment, effect: Effect): void {
+  switch (effect.type) {
+    case 'hire': {
+      const agent = seat(state, assignment, effect);
+      if (effect.at) resetCheckout(state, agent, effect.at);
+      if (effect.text === '') return;
+      logStart(state, agent, assignment);
+      return startTurn(state, agent, effect.text);
+    }
+    case 'direct': {
+      const agent = state.agent(effect.handle);
+      if (effect.at) resetCheckout(state, agent, effect.at);
+      state.log(effect.from, agent.handle, 'directive', effect.text);
+      return startTurn(state, agent, effect.text);
+    }
+    case 'restart': {
+      const agent = state.agent(effect.handle);
+      startAfresh(state, agent, effect.model);
+      resetCheckout(state, agent, assignment.brief.base);
+      logStart(state, agent, assignment);
+      return startTurn(state, agent, effect.text);
+    }
+    case 'stop': {
+      const agent = state.agent(effect.handle);
+      if (agent.status === 'idle' || agent.next.do === 'end') return;
+      // A call cut off is charged its worst case, so letting it end is cheaper.
+      if (state.ledger.hasCall(agent.id)) return state.agents.edit(agent, { stepsLeft: 0 });
+      return stopTurn(state, agent, effect.reason);
+    }
+    case 'check':
+      return addChore(state, {
+        do: 'check',
+        assignmentId: assignment.id,
+        handle: effect.handle,
+        commit: effect.commit,
+      });
+    case 'note':
+      return void state.log(HEADCOUNT, assignment.head, 'note', effect.text);
+    case 'record':
+      if (canProve(assignment))
+        recordOutcome(state, attemptOf(state, assignment, effect), effect.success, 'referee');
+      return;
+    case 'finish': {
+      const { type: _, ...result } = effect;
+      return finish(state, assignment, result);
+    }
+  }
+}

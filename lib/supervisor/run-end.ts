@@ -1,0 +1,65 @@
+import { prompt } from '@/lib/core/prompt';
+import { HEADCOUNT, OWNER, type RunStatus } from '@/lib/core/words';
+import { abandon } from './abandon';
+import { openCards, withdraw } from './cards';
+import { cancelChores } from './errands';
+import { topAssignment } from './hierarchy';
+import { deliver, mute } from './inbox';
+import { stopTurn } from './interrupt';
+import { GRACE_STEPS } from './members';
+import type { RunState } from './state';
+
+export function endRun(state: RunState, status: RunStatus): void {
+  withdraw(state, openCards(state));
+  mute(state, state.mail.all());
+  state.ledger.releaseAll();
+  state.editRun({ status, endedAt: new Date() });
+}
+
+/** Ends every turn and command now. Work is saved, and a merge that has begun is let finish. */
+export function stopRun(state: RunState, reason: string): void {
+  const hadResult = topAssignment(state)?.status === 'closed';
+  const wasQuiet = state.busy().length === 0;
+  for (const assignment of state.assignments.all()) {
+    if (assignment.status !== 'closed') abandon(state, assignment, reason);
+  }
+  cancelChores(state, (errand) => errand.do !== 'save' && errand.do !== 'merge');
+  if (wasQuiet) state.log(HEADCOUNT, OWNER, 'stopped', reason);
+  if (!hadResult) {
+    const head = state.findAgent(state.run.head);
+    const commit = head?.runId === state.run.id && head.commit !== state.run.start ? head.commit : null;
+    state.editRun({ report: reason, commit, check: null });
+  }
+  endRun(state, 'stopped');
+}
+
+/** Asks every member to finish the piece in hand. Their reports then climb as usual. */
+export function wrapUp(state: RunState): void {
+  if (state.run.wrappingUp) return;
+  const top = topAssignment(state);
+  if (!top || top.state === null) return stopRun(state, 'Wrapped up before any work had begun.');
+  state.editRun({ wrappingUp: true });
+  state.log(OWNER, state.run.head, 'directive', 'Wrap up: finish the piece in hand, then report.');
+
+  for (const assignment of state.assignments.filter(({ status }) => status !== 'closed')) {
+    state.assignments.edit(assignment, { measured: false });
+    if (assignment.state === null) abandon(state, assignment, 'Wrapped up before it began.');
+  }
+  withdraw(state, [...openCards(state, 'question'), ...openCards(state, 'retry')]);
+  const stuck = new Set(state.chores.filter((chore) => chore.dueAt === null).map((chore) => chore.errand));
+  cancelChores(state, (errand) => stuck.has(errand));
+
+  for (const agent of state.busy()) {
+    const { wait } = agent;
+    if (wait?.on === 'budget') stopTurn(state, agent, wait.handover);
+    else if (wait?.on === 'repair' || wait?.on === 'card')
+      stopTurn(state, agent, `Wrapped up while ${agent.activity.toLowerCase()}.`);
+    else {
+      state.agents.edit(agent, {
+        stepsLeft: Math.min(agent.stepsLeft ?? GRACE_STEPS, GRACE_STEPS),
+        question: null,
+      });
+      deliver(state, agent, prompt('mail/wrap-up', { steps: GRACE_STEPS }), 'never');
+    }
+  }
+}

@@ -1,0 +1,26 @@
+import type { Care } from '@/lib/core/words';
+import type { Bus } from '@/lib/db/bus';
+import type { Db } from '@/lib/db/db';
+import type { Endpoint, Model } from '@/lib/model/types';
+import type { Workspace } from '@/lib/workspace/types';
+import type { Team } from './records';
+import type { Patterns } from './state';
+import type { Tool } from './tool';
+
+/** The models that a team can call, as the owner has them set at this moment. */
+export interface Provider {
+  catalog: Model[];
+  careValues: Record<Care, number>;
+  /** Null when the model has no key. */
+  endpointOf(model: Model): Endpoint | null;
+}
+
+/** All that the supervisor is handed. */
+export interface Services {
+  db: Db;
+  bus: Bus;
+  workspace: Workspace;
+  patterns: Patterns;
+  tools: Tool[];
+  providerFor(team: Pick<Team, 'demo'>): Promise<Provider>;
+}

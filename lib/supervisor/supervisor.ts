@@ -1,0 +1,135 @@
+import type { Pool } from 'pg';
+import { log } from '@/lib/core/log';
+import { isProblem, rootMessageOf } from '@/lib/core/problem';
+import { type Queue, startQueue } from '@/lib/db/queue';
+import { Changes } from './changes';
+import { runChore } from './chores/chores';
+import { renewed, type Task } from './claim';
+import { ClaimLost, Grip, rowsOf } from './grip';
+import { restart, restartOverdue, runsWithWork, type Setback } from './recovery';
+import type { Services } from './services';
+import { runTurn } from './turn/loop';
+
+const TICK_MS = 3000;
+const RETRY_MS = 1000;
+const END_OF_TIME = new Date('9999-01-01');
+
+interface Job {
+  runId: string;
+  id: string;
+}
+
+/** Runs this process's share of the turns and chores. It keeps nothing for an agent that is not working. */
+export class Supervisor {
+  readonly changes: Changes;
+  private readonly queue: Queue;
+  private readonly grips = new Set<Grip>();
+  /** By the id of the agent or chore: when this process will be done with it. */
+  private readonly busyUntil = new Map<string, Promise<void>>();
+  private readonly timer = setInterval(() => void this.tick(), TICK_MS).unref();
+  private closing = false;
+
+  constructor(
+    private readonly services: Services,
+    pool: Pool,
+  ) {
+    this.changes = new Changes(services.db, services.patterns, ({ events, jobs }) => {
+      for (const event of events) services.bus.publish(event);
+      for (const { runAt } of jobs) if (runAt) this.queue.expect(runAt);
+    });
+    services.bus.subscribe((event) => {
+      if (event.type !== 'halt') return;
+      for (const grip of this.grips) if (grip.id === event.id && grip.fence === event.fence) grip.letGo();
+    });
+    this.queue = startQueue(pool, {
+      turn: (job) => this.take('turn', job as Job),
+      chore: (job) => this.take('chore', job as Job),
+    });
+  }
+
+  /** For a process that is alone with its database, and so knows that every claim is a dead one's. */
+  takeOverAll(): Promise<void> {
+    return this.sweep(END_OF_TIME);
+  }
+
+  async hasWork(): Promise<boolean> {
+    return (await runsWithWork(this.services.db)).length > 0;
+  }
+
+  /** Hands back what it is running, for the next process to go on with. */
+  async close(): Promise<void> {
+    this.closing = true;
+    clearInterval(this.timer);
+    await this.queue.stop();
+    for (const grip of this.grips) grip.letGo();
+    await Promise.all(this.busyUntil.values());
+  }
+
+  /** A job only starts the work: graphile-worker would keep a dead process's job locked for hours. */
+  private take(task: Task, job: Job): void {
+    // A stopped turn must have let go of its checkout before the next one saves it.
+    const done = Promise.resolve(this.busyUntil.get(job.id))
+      .then(() => this.work(task, job))
+      .catch((error) => log.error(`Could not run a ${task}: ${rootMessageOf(error)}`))
+      .finally(() => this.busyUntil.get(job.id) === done && this.busyUntil.delete(job.id));
+    this.busyUntil.set(job.id, done);
+  }
+
+  private async work(task: Task, { runId, id }: Job): Promise<void> {
+    const claimed = await this.changes.change(runId, (state) => {
+      const row = rowsOf(state, task).lookUp(id);
+      if (!row || row.runId !== runId || row.claimed || !row.dueAt) return null;
+      rowsOf(state, task).edit(row, renewed());
+      return { fence: row.fence };
+    });
+    if (!claimed) return;
+
+    const grip = new Grip(this.changes, task, runId, id, claimed.fence);
+    this.grips.add(grip);
+    try {
+      if (this.closing) throw new ClaimLost();
+      await (task === 'turn' ? runTurn : runChore)(this.services, grip);
+    } catch (error) {
+      if (grip.signal.aborted && !this.closing) return;
+      await grip.change((state) => restart(state, id, this.setbackOf(error))).catch(ignoreLostClaim);
+    } finally {
+      this.grips.delete(grip);
+    }
+  }
+
+  private setbackOf(error: unknown): Setback {
+    if (this.closing) return { cause: 'Headcount keeps being stopped in the middle of this work.' };
+    if (isProblem(error)) return { cause: error.message, needsOwner: true };
+    log.error(
+      { stack: error instanceof Error && !error.cause ? error.stack : undefined },
+      rootMessageOf(error),
+    );
+    return { cause: rootMessageOf(error), delayMs: RETRY_MS };
+  }
+
+  private async tick(): Promise<void> {
+    const renew = (grip: Grip) =>
+      grip.change((state) => {
+        const rows = rowsOf(state, grip.task);
+        rows.edit(rows.get(grip.id), renewed());
+      });
+    try {
+      // First, or a process that was paused would take its own claims for a dead one's.
+      await Promise.all([...this.grips].map((grip) => renew(grip).catch(ignoreLostClaim)));
+      await this.sweep(new Date());
+    } catch (error) {
+      if (!this.closing) log.warn(`Could not renew claims: ${rootMessageOf(error)}`);
+    }
+  }
+
+  private async sweep(dueBefore: Date): Promise<void> {
+    const runIds = await runsWithWork(this.services.db, dueBefore);
+    await Promise.all(
+      runIds.map((runId) => this.changes.change(runId, (state) => restartOverdue(state, dueBefore))),
+    );
+  }
+}
+
+function ignoreLostClaim(error: unknown): void {
+  if (!(error instanceof ClaimLost)) throw error;
+}

@@ -1,0 +1,82 @@
+import { digestOf } from '@/lib/core/digest';
+import { oneLine } from '@/lib/core/text';
+import type { Message, Model } from '@/lib/model/types';
+import { type ToolCall, toolCallsIn } from '@/lib/supervisor/conversation';
+import type { Move, Next } from '@/lib/supervisor/progress';
+import { patternOf } from '@/lib/supervisor/protocol';
+import type { Agent } from '@/lib/supervisor/records';
+import type { Services } from '@/lib/supervisor/services';
+import type { RunState } from '@/lib/supervisor/state';
+import { endTurn } from '@/lib/supervisor/turn-end';
+import { type CallStep, hold, startCall } from './start-call';
+
+/** Work that cannot be done inside a commit. */
+export type Step =
+  | { do: 'move'; move: Move }
+  | { do: 'brief' }
+  | CallStep
+  | { do: 'tool'; call: ToolCall }
+  | { do: 'save'; patchSince: string | null };
+
+type Tools = Extract<Next, { do: 'tools' }>;
+
+export function pendingCall(conversation: Message[], { pending }: Tools): ToolCall {
+  const reply = conversation.findLast((message) => message.role === 'assistant');
+  const call = toolCallsIn(reply?.content ?? []).at(-pending.length);
+  if (!call) throw new Error('The last reply lacks a pending tool call');
+  return call;
+}
+
+/** What a role may not do is not among its tools, whatever name the model calls. */
+export const toolFor = ({ tools }: Services, { kit }: Agent, { name }: ToolCall) =>
+  tools.find((tool) => tool.name === name && tool.kits.includes(kit));
+
+function startTool(state: RunState, agent: Agent, next: Tools, services: Services, call: ToolCall): Step {
+  const tool = toolFor(services, agent, call);
+  const work =
+    tool && tool.effect !== 'talks' ? digestOf([call.name, call.input]).slice(0, 12) : agent.lastWork;
+  state.agents.edit(agent, {
+    next: { ...next, parked: undefined },
+    activity: oneLine(tool?.activity(call.input) ?? `Calling ${call.name}`, 120),
+    unsaved: agent.unsaved || tool?.effect === 'writes',
+    lastWork: work,
+    rounds: work === agent.lastWork ? agent.rounds : 0,
+  });
+  return { do: 'tool', call };
+}
+
+/** Takes a turn as far as it can go inside a commit, and returns the step that follows. Null ends it. */
+export function advance(
+  state: RunState,
+  agent: Agent,
+  turn: { services: Services; model: Model },
+  conversation: Message[],
+): Step | null {
+  while (agent.claimed) {
+    const { next } = agent;
+    if (agent.move && next.do !== 'tools') return { do: 'move', move: agent.move };
+    switch (next.do) {
+      case 'call': {
+        if (!agent.briefingId) return { do: 'brief' };
+        const step = startCall(state, agent, next, turn.model, conversation);
+        if (step) return step;
+        break;
+      }
+      case 'tools':
+        return startTool(state, agent, next, turn.services, pendingCall(conversation, next));
+      case 'hold':
+        if (agent.unsaved) return { do: 'save', patchSince: null };
+        hold(state, agent, next, turn.model);
+        break;
+      case 'end': {
+        const assignment = state.assignmentOf(agent);
+        const mayDiffer = agent.unsaved || agent.commit !== assignment.brief.base;
+        const lacksPatch = mayDiffer && next.patch === undefined && patternOf(state, assignment).readsPatches;
+        if (agent.unsaved || lacksPatch)
+          return { do: 'save', patchSince: lacksPatch ? assignment.brief.base : null };
+        endTurn(state, agent, next);
+      }
+    }
+  }
+  return null;
+}

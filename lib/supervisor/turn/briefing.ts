@@ -1,0 +1,22 @@
+import { digestOf } from '@/lib/core/digest';
+import { prompt } from '@/lib/core/prompt';
+import { briefings } from '@/lib/db/schema/teams';
+import { briefingTokens } from '@/lib/ledger/call-size';
+import type { Outcome, Turn } from './turn';
+
+/** Freezes the system prompt and tools for a conversation. They name no handle, so siblings share a cache entry. */
+export async function brief(turn: Turn): Promise<Outcome> {
+  const { role, kit, commit } = turn.agent;
+  const tools = turn.services.tools
+    .filter((tool) => tool.kits.includes(kit))
+    .map((tool) => tool.definition());
+  const has = Object.fromEntries(tools.map(({ name }) => [name, true]));
+  const instructions = turn.team.repository && has.read_file ? await turn.files.instructions(commit) : null;
+  const system = prompt('system', { role: prompt(`roles/${role}`), has, instructions });
+
+  const briefing = { id: digestOf([system, tools]), system, tools };
+  await turn.services.db.insert(briefings).values(briefing).onConflictDoNothing();
+  turn.briefing = briefing;
+  return (state, agent) =>
+    state.agents.edit(agent, { briefingId: briefing.id, contextTokens: briefingTokens(briefing) });
+}

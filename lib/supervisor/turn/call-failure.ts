@@ -1,0 +1,44 @@
+import { oneLine } from '@/lib/core/text';
+import type { Failure, Model } from '@/lib/model/types';
+import { holdForRepair } from '@/lib/supervisor/holds';
+import type { Agent } from '@/lib/supervisor/records';
+import type { RunState } from '@/lib/supervisor/state';
+import { wake } from '@/lib/supervisor/status';
+
+const BACKOFF = { firstMs: 250, longestMs: 60_000 };
+const LONGEST_RETRY_AFTER_MS = 15 * 60_000;
+/** How many times in a row a call may fail when failing costs money, or when no call has ever worked. */
+const PATIENCE = 6;
+
+export const noKeyFor = ({ id }: Model): Failure => ({
+  type: 'failure',
+  cause: 'key-rejected',
+  message: `There is no API key for ${id}. Set ANTHROPIC_API_KEY, or add a key under Settings.`,
+  mayBeBilled: false,
+});
+
+const hasWorked = ({ ledger: { root }, run }: RunState): boolean =>
+  root.spent - root.assumed > run.planningCost;
+
+/** An outage is waited out for as long as it lasts, since waiting is free. */
+function retry(state: RunState, agent: Agent, { message, mayBeBilled, retryAfterMs }: Failure): void {
+  const failures = agent.failures + 1;
+  const isRateLimit = retryAfterMs !== undefined;
+  if (failures >= PATIENCE && (mayBeBilled || !(isRateLimit || hasWorked(state))))
+    return holdForRepair(state, agent, message);
+  // The jitter keeps a team that failed together from coming back together.
+  const backoffMs =
+    Math.min(BACKOFF.longestMs, BACKOFF.firstMs * 2 ** agent.failures) * (0.5 + Math.random() / 2);
+  const delayMs = Math.max(backoffMs, Math.min(retryAfterMs ?? 0, LONGEST_RETRY_AFTER_MS));
+  state.agents.edit(agent, { failures });
+  wake(state, agent, { delayMs, activity: `Retrying: ${oneLine(message, 100)}` });
+}
+
+export function handleFailure(state: RunState, agent: Agent, failure: Failure): void {
+  const { cause, message } = failure;
+  if (cause === 'transient' || cause === 'aborted') return retry(state, agent, failure);
+  // Work in progress is worth holding for a new key. A run that never began is better told so at once.
+  if (cause === 'out-of-credit' || (cause === 'key-rejected' && hasWorked(state)))
+    return holdForRepair(state, agent, message);
+  state.agents.edit(agent, { next: { do: 'end', ending: 'failed', report: message } });
+}

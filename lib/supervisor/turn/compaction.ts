@@ -1,0 +1,79 @@
+import { and, eq } from 'drizzle-orm';
+import { formatMoney } from '@/lib/core/money';
+import { prompt } from '@/lib/core/prompt';
+import { clip } from '@/lib/core/text';
+import type { Db } from '@/lib/db/db';
+import { messages } from '@/lib/db/schema/teams';
+import { briefingTokens } from '@/lib/ledger/call-size';
+import type { Block, Message, Model } from '@/lib/model/types';
+import { openCards } from '@/lib/supervisor/cards';
+import { tell, textIn } from '@/lib/supervisor/conversation';
+import { superiorsOf } from '@/lib/supervisor/hierarchy';
+import type { Agent, Briefing } from '@/lib/supervisor/records';
+import type { RunState } from '@/lib/supervisor/state';
+
+/** Long before the window is full, every step is paying for history that it no longer needs. */
+const USUAL_LIMIT = 160_000;
+const SHARE_OF_WINDOW = 0.6;
+const SHARE_OF_CHEAP_RANGE = 0.85;
+const FEWEST_MESSAGES = 4;
+const KEPT = { messages: 6, characters: 6000, firstMessage: 20_000 };
+
+export function isDueForCompaction(
+  { contextTokens, messageCount, contextStart }: Agent,
+  model: Model,
+): boolean {
+  const limit = Math.min(
+    USUAL_LIMIT,
+    SHARE_OF_WINDOW * model.contextTokens,
+    SHARE_OF_CHEAP_RANGE * (model.longPrompt?.overTokens ?? Number.POSITIVE_INFINITY),
+  );
+  return contextTokens > limit && messageCount - contextStart >= FEWEST_MESSAGES;
+}
+
+function asText(block: Block): string[] {
+  if (block.type === 'text') return [block.text];
+  if (block.type === 'tool_use') return [`[called ${block.name} ${JSON.stringify(block.input)}]`];
+  return block.type === 'tool_result' ? [`[result] ${block.content}`] : [];
+}
+
+/** What must not depend on a summary is taken from the records. */
+function standing(state: RunState, agent: Agent) {
+  return {
+    handle: agent.handle,
+    manager: superiorsOf(state, agent)[0]?.handle,
+    left: formatMoney(state.ledger.room(state.leaseOf(agent))),
+    roster: state.agents
+      .filter((member) => member.manager === agent.handle)
+      .map(({ handle, status, activity }) => ({ handle, status, activity })),
+    cards: openCards(state)
+      .filter((card) => card.asker === agent.handle)
+      .map((card) => card.title),
+    question: agent.question?.text,
+  };
+}
+
+interface Compactable {
+  services: { db: Db };
+  agent: Agent;
+  messages: Message[];
+  briefing: Briefing | undefined;
+}
+
+/** Starts the conversation again from its summary or, when none could be had, from its last messages alone. */
+export async function compact(turn: Compactable, summary: string | null) {
+  const isFirst = and(eq(messages.agentId, turn.agent.id), eq(messages.seq, 1));
+  const [first] = await turn.services.db.select().from(messages).where(isFirst);
+  const opening = textIn(first?.content ?? []);
+  // The last message of a summary call is the request for it.
+  const lately = turn.messages.slice(1, summary === null ? undefined : -1).slice(-KEPT.messages);
+  const recent = clip(lately.flatMap(({ content }) => content.flatMap(asText)).join('\n'), KEPT.characters);
+
+  return (state: RunState, agent: Agent): void => {
+    const { task } = state.assignmentOf(agent).brief;
+    const job = opening.includes(task) ? { opening } : { opening: clip(opening, KEPT.firstMessage), task };
+    const contextTokens = turn.briefing ? briefingTokens(turn.briefing) : 0;
+    state.agents.edit(agent, { contextStart: agent.messageCount, contextTokens, next: { do: 'call' } });
+    tell(state, agent, prompt('turn/compacted', { ...job, ...standing(state, agent), summary, recent }));
+  };
+}

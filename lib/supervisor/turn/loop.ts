@@ -1,0 +1,49 @@
+import { prompt } from '@/lib/core/prompt';
+import { answerCall } from '@/lib/supervisor/conversation';
+import type { Grip } from '@/lib/supervisor/grip';
+import type { Services } from '@/lib/supervisor/services';
+import { pendingCall, type Step, toolFor } from './advance';
+import { brief } from './briefing';
+import { callModelFor } from './call';
+import { moveCheckout, saveWork } from './files';
+import { type Outcome, snapshotOf, Turn } from './turn';
+import { useTool } from './use-tool';
+
+/**
+ * A turn, from wake to idle. Each step is slow work outside the database, and then one commit that
+ * records what came of it and begins the next. A crash therefore loses at most the step in hand.
+ */
+export async function runTurn(services: Services, grip: Grip): Promise<void> {
+  const snapshot = await grip.changes.read(grip.runId, (state) => snapshotOf(state, grip.id));
+  const turn = await Turn.open(services, grip, snapshot);
+  let step = await turn.commit(reportInterruption(turn));
+  while (step) {
+    turn.signal.throwIfAborted();
+    step = await take(turn, step);
+  }
+}
+
+async function take(turn: Turn, step: Step): Promise<Step | null> {
+  switch (step.do) {
+    case 'move':
+      return turn.commit(await moveCheckout(turn, step.move));
+    case 'brief':
+      return turn.commit(await brief(turn));
+    case 'call':
+      return turn.commit(await callModelFor(turn, step));
+    case 'tool':
+      return useTool(turn, step.call);
+    case 'save':
+      return turn.commit(await saveWork(turn, step.patchSince));
+  }
+}
+
+/** A command that may have run before a crash is never run again unannounced. */
+const reportInterruption =
+  (turn: Turn): Outcome =>
+  (state, agent) => {
+    if (agent.next.do !== 'tools' || agent.next.parked) return;
+    const tool = toolFor(turn.services, agent, pendingCall(turn.messages, agent.next));
+    if (tool?.effect === 'writes')
+      answerCall(state, agent, { text: prompt('turn/interrupted'), isError: true });
+  };

@@ -1,0 +1,55 @@
+import { badInput, isProblem } from '@/lib/core/problem';
+import { clip } from '@/lib/core/text';
+import { LEAST_OUTPUT, tokenBound, WRAP_UP_RESULTS } from '@/lib/ledger/call-size';
+import { worstCase } from '@/lib/model/pricing';
+import { raiseCard } from '@/lib/supervisor/cards';
+import { answerCall, type ToolCall, type ToolResult } from '@/lib/supervisor/conversation';
+import { holdForRepair } from '@/lib/supervisor/holds';
+import type { Agent } from '@/lib/supervisor/records';
+import type { RunState } from '@/lib/supervisor/state';
+import { pause } from '@/lib/supervisor/status';
+import { type Step, toolFor } from './advance';
+import { NoCheckout, type Turn } from './turn';
+
+export async function useTool(turn: Turn, call: ToolCall): Promise<Step | null> {
+  try {
+    const tool = toolFor(turn.services, turn.agent, call);
+    if (!tool) throw badInput(`You have no tool called ${call.name}.`);
+    const outcome = await tool.run(call.input, turn);
+    turn.signal.throwIfAborted();
+    return await turn.commit((state, agent) => {
+      const answer = typeof outcome === 'function' ? outcome(state, agent) : outcome;
+      if (typeof answer === 'string') return respond(state, agent, turn, { text: answer });
+      park(state, agent);
+      pause(state, agent, { on: 'card' }, 'Waiting for the owner’s leave');
+      raiseCard(state, { ...answer.card, asker: agent.handle });
+    });
+  } catch (error) {
+    turn.signal.throwIfAborted();
+    if (error instanceof NoCheckout) {
+      return turn.commit((state, agent) => {
+        park(state, agent);
+        holdForRepair(state, agent, error.message);
+      });
+    }
+    if (!isProblem(error)) throw error;
+    return turn.commit((state, agent) => respond(state, agent, turn, { text: error.message, isError: true }));
+  }
+}
+
+/** Marks the call as one that has not run, so that it is made when the agent wakes. */
+function park(state: RunState, agent: Agent): void {
+  if (agent.next.do === 'tools')
+    state.agents.edit(agent, { next: { ...agent.next, parked: true, permitted: undefined } });
+}
+
+/** A long result is cut when it would leave too little money for the wrap-up call. */
+function respond(state: RunState, agent: Agent, { model }: Turn, result: ToolResult): void {
+  const wrapUp = worstCase(
+    model,
+    agent.contextTokens + tokenBound(result.text) + WRAP_UP_RESULTS / 2,
+    LEAST_OUTPUT,
+  );
+  const fits = wrapUp <= state.ledger.room(state.leaseOf(agent));
+  answerCall(state, agent, fits ? result : { ...result, text: clip(result.text, WRAP_UP_RESULTS / 2) });
+}

@@ -1,0 +1,31 @@
+import { z } from 'zod';
+import { defineTool } from '@/lib/supervisor/tool';
+import type { AddressPolicy } from '@/lib/workspace/addresses';
+import { readWebPage } from '@/lib/workspace/web-page';
+import { WITH_CHECKOUT } from './kits';
+
+/** With no policy it reaches public addresses only. */
+export const readPage = (isReachable?: AddressPolicy) =>
+  defineTool({
+    name: 'read_page',
+    kits: WITH_CHECKOUT,
+    effect: 'reads',
+    input: z.object({ url: z.string().max(2000) }),
+    activity: ({ url }) => `Reading ${url}`,
+    async run({ url }, { team, agent, signal }) {
+      const page = await readWebPage(url, {
+        mayVisit: (host) => team.allowedHosts.includes(host),
+        signal,
+        isReachable,
+      });
+      if ('text' in page) return `${page.url}\n\n${page.text}`;
+      const host = page.needsHost;
+      const card = {
+        title: `@${agent.handle} wants to read pages from ${host}`,
+        recommendation:
+          'Allow it if you trust the host. The whole team can then read from it, and an address can carry text out.',
+        detail: { kind: 'host' as const, host, url },
+      };
+      return { card };
+    },
+  });

@@ -1,0 +1,29 @@
+import type { Tool } from '@/lib/supervisor/tool';
+import type { AddressPolicy } from '@/lib/workspace/addresses';
+import { ask } from './ask';
+import { bash } from './bash';
+import { bringIn } from './bring-in';
+import { editFile } from './edit-file';
+import { hire } from './hire';
+import { readDiff } from './read-diff';
+import { readFile } from './read-file';
+import { readPage } from './read-page';
+import { search } from './search';
+import { send } from './send';
+import { stop } from './stop';
+import { writeFile } from './write-file';
+
+export const allTools = (isReachable?: AddressPolicy): Tool[] => [
+  bash,
+  readFile,
+  writeFile,
+  editFile,
+  search,
+  readPage(isReachable),
+  send,
+  ask,
+  hire,
+  readDiff,
+  bringIn,
+  stop,
+];
