@@ -5,7 +5,8 @@ import { clip } from '@/lib/core/text';
 /** What was asked for stands at one end of a report. Reading only the ends bounds the time it takes. */
 const READ_LENGTH = 6_000;
 const BARE_LENGTH = 100;
-const ABOUT_ITSELF = /^I(?:['’]\w+)? [a-z]/;
+/** A member speaking of itself, or an aside in brackets, such as stands in for an empty report. */
+const NO_ANSWER = /^I(?:['’]\w+)? [a-z]|^\(.*\.\)$/;
 
 export const NEGATION = /\b(?:not|no|never|neither|nor|cannot|unable)\b|n['’]t\b/i;
 
@@ -59,7 +60,7 @@ export function phrased(report: string, phrase: RegExp): string | undefined {
 export function bare(report: string): string | undefined {
   const lines = report.trim().split('\n');
   if (lines.length === 1)
-    return ownLines(report).find((line) => line.length <= BARE_LENGTH && !ABOUT_ITSELF.test(line));
+    return ownLines(report).find((line) => line.length <= BARE_LENGTH && !NO_ANSWER.test(line));
   const standsOut = /^(?:\*\*[^*:]{1,100}\*\*|[A-Z]|-?\d[\d.,]{0,40})\.?$/;
   const line = [lines.at(-1), lines[0]].find((end) => standsOut.test(end?.trim() ?? ''));
   return line && ownLines(line)[0];
