@@ -1,7 +1,8 @@
 import { mkdir, mkdtemp, readFile } from 'node:fs/promises';
 import path from 'node:path';
+import { digestOf } from '@/lib/core/digest';
 import { badInput } from '@/lib/core/problem';
-import { digestOf, removeTree, writeAtomically } from './disk';
+import { removeTree, writeAtomically } from './disk';
 import { parseEnvironment, toolchainFaults, withoutCredentials } from './environment';
 import { missingFrom } from './missing';
 import { inTurn } from './queue';

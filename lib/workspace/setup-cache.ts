@@ -14,8 +14,9 @@ import {
   writeFile,
 } from 'node:fs/promises';
 import path from 'node:path';
+import { digestOf } from '@/lib/core/digest';
 import { newId } from '@/lib/core/id';
-import { digestOf, removeTree } from './disk';
+import { removeTree } from './disk';
 import { runScript } from './history';
 import { NODE } from './mounts';
 import type { Room } from './room';

@@ -1,7 +1,7 @@
 import { type BigIntStats, lstatSync, lutimesSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { setImmediate, setTimeout } from 'node:timers/promises';
-import { digestOf } from './disk';
+import { digestOf } from '@/lib/core/digest';
 import type { Room } from './room';
 import type { TreeEntry } from './store';
 import { isSubmodule } from './submodules';

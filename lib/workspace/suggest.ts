@@ -12,7 +12,7 @@ export interface Suggestion {
 }
 
 /** Its data lasts as long as the checkout. It is killed with each command, so its old lock is stale. */
-export const POSTGRES: Service = {
+const POSTGRES: Service = {
   name: 'postgres',
   command: [
     'cd "$SERVICE_DIR" && rm -rf draft data/postmaster.pid',

@@ -145,7 +145,7 @@ export interface TeamFiles {
     agentId: string,
     origin: { commit: string; environment: Environment; signal?: AbortSignal },
   ): Promise<Checkout>;
-  /** Null when the agent never needed one. */
+  /** Null when the agent never needed one. It lacks the credentials that `resetTo` needs for set-up. */
   existingCheckout(agentId: string): Promise<Checkout | null>;
   /** Saves the checkout and frees its disk. Returns the commit to rebuild it at; null if there was none. */
   removeCheckout(agentId: string): Promise<string | null>;
