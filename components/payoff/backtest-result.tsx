@@ -7,10 +7,14 @@ import { groupBy } from '@/lib/payoff/group';
 import { MIN_TASKS } from '@/lib/payoff/limits';
 import { wilson } from '@/lib/payoff/statistics';
 import type { ReplayReport, ReplayTotals } from '@/lib/planner/replay';
+import type { RecordedShape } from '@/lib/planner/shapes';
 import { counted, formatCost, formatCount, shapeLabel } from './format';
 import { Rate } from './rate';
 
 const LISTED_CLIMBS = 8;
+
+const rungLabel = (shape: RecordedShape) =>
+  shape.pattern === 'solo' ? formatModel(shape.model) : shapeLabel(shape);
 
 function Conclusion({ planner, strongest }: ReplayReport) {
   if (!strongest || strongest.tasks < planner.tasks || planner.tasks < MIN_TASKS) {
@@ -59,7 +63,7 @@ function TotalsRow({ name, totals }: { name: string; totals: ReplayTotals }) {
 }
 
 function Climbs({ tasks }: ReplayReport) {
-  const climbs = [...groupBy(tasks, ({ attempts }) => attempts.map(shapeLabel).join(' → '))];
+  const climbs = [...groupBy(tasks, ({ attempts }) => attempts.map(rungLabel).join(' → '))];
   climbs.sort(([, a], [, b]) => b.length - a.length);
   return (
     <Disclosure summary={climbs.length > LISTED_CLIMBS ? 'What it tried most often' : 'What it tried'}>
@@ -93,7 +97,7 @@ export function BacktestResult({ report, referee }: { report: ReplayReport; refe
       <Table aria-label="Backtest">
         <thead>
           <tr>
-            <Th>After {counted(warm, 'task')} of history</Th>
+            <Th>Chosen by</Th>
             <Th numeric>Per solved task</Th>
             <Th numeric>Success</Th>
             <Th numeric>Solved</Th>
@@ -108,7 +112,8 @@ export function BacktestResult({ report, referee }: { report: ReplayReport; refe
         </tbody>
       </Table>
       <p className="text-muted text-xs">
-        The strongest model is picked in hindsight, and planning is not charged.{' '}
+        After {counted(warm, 'task')} of history. The strongest model is picked in hindsight, and planning is
+        not charged.{' '}
         {referee ? 'The referee is taken to be always right.' : 'Without a referee, each task gets one try.'}
       </p>
       <Climbs {...report} />

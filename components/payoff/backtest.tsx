@@ -28,7 +28,7 @@ export function Backtest({ taskType }: { taskType: string }) {
       title="Backtest"
       description="What the planner would have done on these tasks, knowing only the first quarter and its own tries. It calls no model and costs nothing."
     >
-      <div className="flex flex-wrap items-center gap-x-5 gap-y-2">
+      <div id="backtest" className="flex scroll-mt-32 flex-wrap items-center gap-x-5 gap-y-2">
         <div className="flex items-center gap-2">
           <span className="font-medium">Care</span>
           <Segmented

@@ -37,10 +37,10 @@ function BandTable({ bands }: { bands: CalibrationBand[] }) {
       <thead>
         <tr>
           <Th>Attempts</Th>
-          <Th numeric>Rows</Th>
+          <Th>Verdict</Th>
           <Th numeric>Predicted</Th>
           <Th numeric>Actual</Th>
-          <Th>Verdict</Th>
+          <Th numeric>Rows</Th>
         </tr>
       </thead>
       <tbody>
@@ -51,14 +51,14 @@ function BandTable({ bands }: { bands: CalibrationBand[] }) {
                 {nameOf(band)}
               </RunsLink>
             </Td>
-            <Td numeric>{formatCount(band.rows)}</Td>
+            <Td>
+              <Badge tone={VERDICTS[band.verdict].tone}>{VERDICTS[band.verdict].label}</Badge>
+            </Td>
             <Td numeric>{formatPercent(band.predicted)}</Td>
             <Td numeric>
               <Rate rate={band.actual} />
             </Td>
-            <Td>
-              <Badge tone={VERDICTS[band.verdict].tone}>{VERDICTS[band.verdict].label}</Badge>
-            </Td>
+            <Td numeric>{formatCount(band.rows)}</Td>
           </tr>
         ))}
       </tbody>

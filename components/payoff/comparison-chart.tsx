@@ -38,7 +38,7 @@ export function ComparisonChart({ points, names }: { points: Point[]; names: str
         type="number"
         dataKey="y"
         reversed
-        width={92}
+        width={108}
         interval={0}
         axisLine={false}
         ticks={points.map(({ y }) => y)}

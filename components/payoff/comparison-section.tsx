@@ -53,7 +53,7 @@ function pointOf(matchup: Matchup, line: number): Point {
     y: line,
     interval: difference,
     title: shapeLabel(teamShape),
-    detail: `${formatPoints(difference.mean)} points (${intervalOf(matchup)}) on ${formatModel(soloShape.model)} alone. ${label}.`,
+    detail: `${formatPoints(difference.mean)} points (${intervalOf(matchup)}) against ${formatModel(soloShape.model)} alone. ${label}.`,
     colour: `var(--${tone === 'neutral' ? 'muted' : tone})`,
     diamond: true,
     hollow: Math.min(teamShape.tasks, soloShape.tasks) < MIN_TASKS,
@@ -64,7 +64,7 @@ function pointOf(matchup: Matchup, line: number): Point {
 function Side({ shape, name, note }: { shape: ShapeSummary; name: string; note?: string }) {
   const { success } = shape;
   return (
-    <Td className="min-w-52">
+    <>
       <RunsLink title={shapeLabel(shape)} sources={shape.sources}>
         {name}
       </RunsLink>
@@ -73,7 +73,7 @@ function Side({ shape, name, note }: { shape: ShapeSummary; name: string; note?:
         · {counted(shape.rows, 'row')}
       </p>
       {note && <p className="text-warn text-xs">{note}</p>}
-    </Td>
+    </>
   );
 }
 
@@ -83,20 +83,20 @@ function MatchupTable({ label, matchups }: { label: string; matchups: Matchup[] 
       <thead>
         <tr>
           <Th>Team</Th>
-          <Th>Best solo for the money</Th>
-          <Th numeric>Difference, in points</Th>
           <Th>Verdict</Th>
+          <Th numeric>Difference, in points</Th>
+          <Th className="pl-8">Best solo for the money</Th>
         </tr>
       </thead>
       <tbody>
         {matchups.map((matchup) => (
           <tr key={matchup.teamShape.id}>
-            <Side shape={matchup.teamShape} name={shapeLabel(matchup.teamShape)} />
-            <Side
-              shape={matchup.soloShape}
-              name={formatModel(matchup.soloShape.model)}
-              note={STAND_INS[matchup.basis]}
-            />
+            <Td className="min-w-48">
+              <Side shape={matchup.teamShape} name={shapeLabel(matchup.teamShape)} />
+            </Td>
+            <Td>
+              <Badge tone={VERDICTS[matchup.verdict].tone}>{VERDICTS[matchup.verdict].label}</Badge>
+            </Td>
             <Td numeric>
               <span className="font-medium">{formatPoints(matchup.difference.mean)}</span>{' '}
               <span className="text-muted text-xs">{intervalOf(matchup)}</span>
@@ -106,8 +106,12 @@ function MatchupTable({ label, matchups }: { label: string; matchups: Matchup[] 
                   : `paired on ${counted(matchup.pairedTasks, 'shared task')}`}
               </p>
             </Td>
-            <Td>
-              <Badge tone={VERDICTS[matchup.verdict].tone}>{VERDICTS[matchup.verdict].label}</Badge>
+            <Td className="min-w-64 pl-8">
+              <Side
+                shape={matchup.soloShape}
+                name={formatModel(matchup.soloShape.model)}
+                note={STAND_INS[matchup.basis]}
+              />
             </Td>
           </tr>
         ))}
@@ -140,7 +144,7 @@ export function ComparisonSection({ report }: { report: TaskTypeReport }) {
         </>
       )}
       {matchups.length > leaders.length && (
-        <Disclosure summary={`Table of all ${matchups.length} team shapes`}>
+        <Disclosure summary={`Table of ${matchups.length} team shapes`}>
           <MatchupTable label="Every team against solo" matchups={matchups} />
         </Disclosure>
       )}

@@ -31,3 +31,5 @@ const signed = new Intl.NumberFormat('en-US', {
 
 /** A difference between two rates, in percentage points. */
 export const formatPoints = (difference: number): string => signed.format(difference * 100).replace('-', '−');
+
+export const payoffPath = (type: string): string => `/payoff?${new URLSearchParams({ type })}`;

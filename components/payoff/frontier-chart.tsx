@@ -7,16 +7,10 @@ import { MIN_TASKS } from '@/lib/payoff/limits';
 import { AXIS, axisTitle, percentTicks, spanOf } from './chart-style';
 import { type Point, PointChart } from './point-chart';
 
-const tickUsd = new Intl.NumberFormat('en-US', {
-  style: 'currency',
-  currency: 'USD',
-  maximumSignificantDigits: 3,
-});
-
 /** Prices often span a hundredfold, which only a logarithmic axis shows. It cannot show a free model. */
 function costAxis(costs: number[]): Pick<XAxisProps, 'scale' | 'domain' | 'ticks' | 'label'> {
   const [low, high] = spanOf(costs);
-  if (low === 0 || high / low < 8) return { domain: [0, 'auto'], label: axisTitle('Mean cost of a try') };
+  if (low === 0 || high / low < 20) return { domain: [0, 'auto'], label: axisTitle('Mean cost of a try') };
   const ticks = Array.from({ length: 24 }, (_, step) => 10 ** (step - 12))
     .flatMap((decade) => [decade, 3 * decade])
     .filter((tick) => tick >= low / 1.3 && tick <= high * 1.3);
@@ -32,7 +26,7 @@ export function FrontierChart({ points, frontierIds }: { points: Point[]; fronti
       label="Success against cost"
       points={points}
       measured="y"
-      height={360}
+      height={320}
       aside={(choose) => (
         <>
           <h3 className="font-medium">On the frontier</h3>
@@ -52,7 +46,7 @@ export function FrontierChart({ points, frontierIds }: { points: Point[]; fronti
                 >
                   <span className="min-w-0 flex-1 truncate">{title}</span>
                   <span>{formatPercent(y)}</span>
-                  <span className="min-w-12 text-right text-muted">{formatUsd(x)}</span>
+                  <span className="min-w-14 text-right text-muted">{formatUsd(x)}</span>
                 </button>
               </li>
             ))}
@@ -65,7 +59,7 @@ export function FrontierChart({ points, frontierIds }: { points: Point[]; fronti
         {...costAxis(points.map(({ x }) => x))}
         type="number"
         dataKey="x"
-        tickFormatter={(usd) => tickUsd.format(usd)}
+        tickFormatter={formatUsd}
       />
       <YAxis
         {...AXIS}

@@ -41,7 +41,7 @@ function ShapeRow({ shape }: { shape: ShapeSummary }) {
   const { success, afterFailure, unknownCosts } = shape;
   return (
     <tr>
-      <Td className="min-w-48">
+      <Td className="min-w-36">
         <RunsLink title={shapeLabel(shape)} sources={shape.sources}>
           {shapeLabel(shape)}
         </RunsLink>{' '}
@@ -86,9 +86,9 @@ export function FrontierSection({ report: { shapes, shapesLeftOut } }: { report:
           <thead>
             <tr>
               <Th>Shape</Th>
-              <Th numeric>Solved at first try</Th>
+              <Th numeric>Success</Th>
               <Th numeric>Mean cost</Th>
-              <Th numeric>Rows</Th>
+              <Th numeric>First tries</Th>
               <Th numeric>Tasks</Th>
               <Th numeric>Solved after a failed rung</Th>
             </tr>

@@ -2,7 +2,7 @@ import { formatModel, formatPercent } from '@/components/ui/format';
 import { formatUsd } from '@/lib/core/money';
 import { MIN_TASKS } from '@/lib/payoff/limits';
 import type { TaskTypeReport } from '@/lib/payoff/report';
-import { counted, formatCost, formatCount, formatRange } from './format';
+import { counted, formatCount, formatRange } from './format';
 import { Stat, Stats } from './stat';
 
 const NOT_ENOUGH = 'Not enough evidence';
@@ -22,7 +22,7 @@ function BestSolo({ shapes }: TaskTypeReport) {
       value={formatModel(best.model)}
     >
       Solved {formatPercent(best.success.mean)} ({formatRange(best.success)}) of {counted(best.tasks, 'task')}
-      . Cost a try: {formatCost(best.costUsd)}.
+      {best.costUsd !== null && `, at ${formatUsd(best.costUsd)} a try`}.
     </Stat>
   );
 }
@@ -34,7 +34,7 @@ function Teams({ comparisons }: TaskTypeReport) {
   const tally = Object.entries({ 'ahead of solo': better, level, behind: worse, undecided: open })
     .filter(([, teams]) => teams > 0)
     .map(([standing, teams]) => `${teams} ${standing}`);
-  const otherwise = level + worse === 0 ? NOT_ENOUGH : open > 0 ? 'None so far' : 'No';
+  const otherwise = level + worse === 0 ? NOT_ENOUGH : open > 0 ? 'Not so far' : 'No';
   return (
     <Stat label="Does a team pay?" value={better > 0 ? 'Yes' : otherwise}>
       {tally.length > 0
@@ -48,9 +48,17 @@ function Saved({ saving }: TaskTypeReport) {
   if (!saving?.strongest || saving.lacking) {
     return (
       <Stat label="Estimated saving" value={NOT_ENOUGH}>
-        {saving
-          ? `${counted(saving.tasks, 'task')} run, for ${formatUsd(saving.spent.totalUsd)}.`
-          : 'None of these rows comes from a run.'}
+        {saving ? (
+          `${counted(saving.tasks, 'task')} run, for ${formatUsd(saving.spent.totalUsd)}.`
+        ) : (
+          <>
+            None of these rows comes from a run.{' '}
+            <a href="#backtest" className="link">
+              Backtest the planner
+            </a>{' '}
+            on them.
+          </>
+        )}
       </Stat>
     );
   }

@@ -11,7 +11,7 @@ import { Loading } from '@/components/ui/page';
 import { type ActionResult, useAction } from '@/components/ui/use-action';
 import type { ImportReport } from '@/lib/payoff/import';
 import { FILE_TOO_LARGE, MAX_FILE_BYTES, MAX_FILE_ROWS } from '@/lib/payoff/limits';
-import { counted } from './format';
+import { counted, payoffPath } from './format';
 import { ImportSummary } from './import-summary';
 
 async function upload(file: File, preview: boolean): Promise<ActionResult<ImportReport>> {
@@ -46,6 +46,11 @@ function ImportForm({ close }: { close: () => void }) {
     );
   }
 
+  function showImported([first]: ImportReport['sample']) {
+    close();
+    if (first) router.push(payoffPath(first.taskType));
+  }
+
   return (
     <div className="flex flex-col gap-4">
       <Field
@@ -61,14 +66,18 @@ function ImportForm({ close }: { close: () => void }) {
             event.currentTarget.value = '';
           }}
           onChange={(event) => preview(event.target.files?.[0])}
-          className="file:mr-3 file:h-full file:border-r file:pr-3 file:font-medium"
+          className="file:mr-3 file:h-full file:border-line file:border-r file:pr-3 file:font-medium"
         />
       </Field>
       {pending && !read && <Loading />}
       {read && <ImportSummary report={read.report} />}
       <ErrorMessage>{error}</ErrorMessage>
       <div className="flex justify-end gap-2">
-        <Button onClick={close}>{read?.report.preview === false ? 'Done' : 'Cancel'}</Button>
+        {read?.report.preview === false ? (
+          <Button onClick={() => showImported(read.report.sample)}>Done</Button>
+        ) : (
+          <Button onClick={close}>Cancel</Button>
+        )}
         {read?.report.preview && read.report.added > 0 && (
           <Button variant="primary" pending={pending} onClick={() => confirm(read.file)}>
             Import {counted(read.report.added, 'row')}

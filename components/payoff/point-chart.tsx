@@ -88,7 +88,8 @@ export function PointChart({ label, points, measured, height, aside, children }:
             cursor={false}
             isAnimationActive={false}
             content={({ payload: [hovered] }) =>
-              hovered && (
+              hovered &&
+              hovered.payload.id !== chosenId && (
                 <Panel className="max-w-60 px-2.5 py-1.5 shadow-md">
                   <Caption point={hovered.payload} />
                 </Panel>

@@ -4,6 +4,7 @@ import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { Badge } from '@/components/ui/badge';
 import { Dialog } from '@/components/ui/dialog';
+import { Time } from '@/components/ui/time';
 import type { Sources } from '@/lib/payoff/sources';
 import { counted, formatCost, formatCount } from './format';
 
@@ -21,9 +22,7 @@ export function RunList({ sources: { runs, runRows, importedRows } }: { sources:
                   {run.runId}
                 </Link>
                 <span className="block text-muted text-xs">
-                  {[run.at?.slice(0, 10), run.afterFailure && 'after a failed rung']
-                    .filter(Boolean)
-                    .join(', ')}
+                  {run.at && <Time at={run.at} />} {run.afterFailure && 'after a failed rung'}
                 </span>
               </span>
               <span className="text-muted">{formatCost(run.costUsd)}</span>

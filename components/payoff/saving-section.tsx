@@ -13,33 +13,33 @@ function SavingTable({ saving: { spent, strongest, solved, tasks } }: { saving: 
         <tr>
           <Th>Over {counted(tasks, 'task')}</Th>
           <Th numeric>Solved</Th>
+          <Th numeric>Total</Th>
           <Th numeric>Planning</Th>
           <Th numeric>Failed rungs</Th>
           <Th numeric>Last rung</Th>
-          <Th numeric>Total</Th>
         </tr>
       </thead>
       <tbody>
         <tr>
           <Td className="font-medium">As run</Td>
           <Td numeric>{formatCount(solved)}</Td>
-          <Td numeric>{formatUsd(spent.planningUsd)}</Td>
-          <Td numeric>{formatUsd(spent.failedRungsUsd)}</Td>
-          <Td numeric>{formatUsd(spent.lastRungsUsd)}</Td>
           <Td numeric className="font-medium">
             {formatUsd(spent.totalUsd)}
           </Td>
+          <Td numeric>{formatUsd(spent.planningUsd)}</Td>
+          <Td numeric>{formatUsd(spent.failedRungsUsd)}</Td>
+          <Td numeric>{formatUsd(spent.lastRungsUsd)}</Td>
         </tr>
         {strongest && (
           <tr>
             <Td className="min-w-40 font-medium">Always {formatModel(strongest.model)}, estimated</Td>
             <Td numeric>{formatCount(Math.round(strongest.solved))}</Td>
-            <Td numeric>–</Td>
-            <Td numeric>–</Td>
-            <Td numeric>{formatUsd(strongest.costUsd)}</Td>
             <Td numeric className="font-medium">
               {formatUsd(strongest.costUsd)}
             </Td>
+            <Td numeric>–</Td>
+            <Td numeric>–</Td>
+            <Td numeric>{formatUsd(strongest.costUsd)}</Td>
           </tr>
         )}
       </tbody>

@@ -5,7 +5,7 @@ import { useId, useOptimistic, useTransition } from 'react';
 import { Select } from '@/components/ui/field';
 import { useHydrated } from '@/components/ui/use-hydrated';
 import type { PayoffReport } from '@/lib/payoff/report';
-import { counted } from './format';
+import { counted, payoffPath } from './format';
 
 interface TaskTypePickerProps {
   taskTypes: PayoffReport['taskTypes'];
@@ -23,7 +23,7 @@ export function TaskTypePicker({ taskTypes, taskType, rows, tasks }: TaskTypePic
   const choose = (type: string) =>
     startTransition(() => {
       show(type);
-      router.push(`/payoff?${new URLSearchParams({ type })}`);
+      router.push(payoffPath(type));
     });
   return (
     <div className="-mb-3 flex flex-wrap items-center gap-x-3 gap-y-1">

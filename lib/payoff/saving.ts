@@ -29,6 +29,14 @@ interface Job {
 const totalOf = (job: Job): number => job.planningUsd + job.failedRungsUsd + job.lastRungUsd;
 const rungOf = (row: PayoffRow): number => row.failedRungs?.length ?? 0;
 
+/** A hire with a referee has rows too, but its cost is already in that of the run's dearest manager. */
+function withoutHires(rows: PayoffRow[]): PayoffRow[] {
+  const managers = rows.filter((row) => row.pattern === 'manager');
+  managers.sort((a, b) => (a.costUsd ?? 0) - (b.costUsd ?? 0));
+  const needs = new Map(managers.map((row) => [row.runId, row.taskId]));
+  return rows.filter((row) => (needs.get(row.runId) ?? row.taskId) === row.taskId);
+}
+
 /** The rungs in order. A market's solo entrant has a row too, but its cost is already in the market's. */
 function rungsIn(rows: PayoffRow[]): PayoffRow[] {
   if (rows.length === 1) return rows;
@@ -108,7 +116,7 @@ function yardstick(rows: PayoffRow[], solos: RatedShape[]): RatedShape | string 
 
 /** Takes solos with the most successful first. Null when no row came from a run. */
 export function estimateSaving(rows: PayoffRow[], solos: RatedShape[]): Saving | null {
-  const ofRuns = rows.filter((row) => row.runId);
+  const ofRuns = withoutHires(rows.filter((row) => row.runId));
   if (ofRuns.length === 0) return null;
   const climbs = splitBy(
     ofRuns,

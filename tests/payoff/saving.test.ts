@@ -47,6 +47,18 @@ test('a market’s solo entrant is not paid for twice', () => {
   expect(saving(market)).toMatchObject({ tasks: 1, spent: { totalUsd: 3 } });
 });
 
+test('a manager’s hires are not paid for twice', () => {
+  const rows = [
+    row({ taskId: 'need', pattern: 'manager', costUsd: 4 }),
+    row({ taskId: 'part', pattern: 'manager', costUsd: 2 }),
+    row({ taskId: 'piece' }),
+  ];
+  expect(saving(rows.map((each) => ({ ...each, runId: 'r' })))).toMatchObject({
+    tasks: 1,
+    spent: { totalUsd: 4 },
+  });
+});
+
 test.each([
   ['a blank cost', [row({ costUsd: null })]],
   ['a missing rung', [row(AFTER_SMALL)]],

@@ -54,8 +54,8 @@ export default async function PayoffPage({ searchParams }: PayoffPageProps) {
             <ComparisonSection report={selected} />
             <FrontierSection report={selected} />
             <SavingSection saving={selected.saving} />
-            <CalibrationSection bands={selected.calibration} />
             <Backtest taskType={selected.taskType} />
+            <CalibrationSection bands={selected.calibration} />
           </div>
         </>
       ) : (
