@@ -30,6 +30,8 @@ describe('an answer', () => {
     ['', null],
     ['I cannot decide.', null],
     ['I looked into it.', null],
+    ['(It ended its turn without a report.)', null],
+    ['(1, 2)', '(1, 2)'],
     ['VOTE: abstain', null],
     ['There is much to say for each.\nIt depends on the load.', null],
     ['I looked.\nI do not think the answer is 5.', null],
