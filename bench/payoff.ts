@@ -9,14 +9,16 @@ import { importPayoff } from '@/lib/payoff/import';
 import { payoffReport } from '@/lib/payoff/report';
 import type { PayoffRow } from '@/lib/payoff/row';
 import { allRows, recordRow } from '@/lib/payoff/store';
+import { type Installation, openInstallation } from '@/tests/support/installation';
 
 const options = program
   .description('Times the import, report and export of payoff rows that are all of one task type.')
   .option('--rows <n>', 'how many rows, imported 100,000 to a file', Number, 100_000)
   .option('--of-runs', 'the worst case: each row has a run of its own, a prediction and a date')
+  .option('--served', 'time the page and the import through the built server')
   .option('--url <url>', 'an empty database on a Postgres server (default: an embedded one)')
   .parse()
-  .opts<{ rows: number; ofRuns?: true; url?: string }>();
+  .opts<{ rows: number; ofRuns?: true; served?: true; url?: string }>();
 
 const ROWS_A_FILE = 100_000;
 const SHAPES = 40;
@@ -47,7 +49,7 @@ function rowAt(index: number): PayoffRow {
   };
 }
 
-function fileFrom(first: number): Buffer {
+function fileFrom(first: number): Buffer<ArrayBuffer> {
   const length = Math.min(ROWS_A_FILE, options.rows - first);
   return Buffer.from(formatPayoffCsv(Array.from({ length }, (_, index) => rowAt(first + index))));
 }
@@ -58,15 +60,13 @@ async function time(label: string, work: () => Promise<unknown>): Promise<void> 
   console.log(`${label.padEnd(36)}${(performance.now() - started).toFixed(0).padStart(7)} ms`);
 }
 
-const folder = mkdtempSync(path.join(tmpdir(), 'headcount-bench-'));
-
-async function withDatabase(work: (db: Db) => Promise<void>): Promise<void> {
+async function withDatabase(folder: string, work: (db: Db) => Promise<void>): Promise<void> {
   const database = await openDatabase(options.url ? { url: options.url } : { folder });
   await work(database.db).finally(() => database.close());
 }
 
-try {
-  await withDatabase(async (db) => {
+async function timeLibrary(folder: string): Promise<void> {
+  await withDatabase(folder, async (db) => {
     for (let first = 0; first < options.rows; first += ROWS_A_FILE) {
       const file = fileFrom(first);
       await time(`import, from row ${first}`, () => importPayoff(db, file, { preview: false }));
@@ -81,8 +81,34 @@ try {
     await time('import of the first file again', () => importPayoff(db, again, { preview: false }));
     await time('export', async () => formatPayoffCsv(await allRows(db)));
   });
-  await withDatabase((db) => time('first report after a restart', () => payoffReport(db)));
+  await withDatabase(folder, (db) => time('first report after a restart', () => payoffReport(db)));
   console.log(`peak memory ${Math.round(process.resourceUsage().maxRSS / 1024)} MB`);
-} finally {
-  rmSync(folder, { recursive: true });
+}
+
+async function timeServer(headcount: Installation): Promise<void> {
+  const { url } = await headcount.serve();
+  async function request(route: string, body?: Buffer<ArrayBuffer>): Promise<void> {
+    const headers = { authorization: `Bearer ${headcount.token()}` };
+    const response = await fetch(url + route, { method: body ? 'POST' : 'GET', headers, body });
+    const text = await response.text();
+    if (!response.ok || text.startsWith('{"ok":false')) throw new Error(text);
+  }
+  // The first visit loads the page's code, whatever the number of rows.
+  await request('/payoff');
+  const file = fileFrom(0);
+  await time('import', () => request('/payoff/import', file));
+  await time('page after the import', () => request('/payoff'));
+  for (const index of [0, 1, 2]) {
+    await time('page, unchanged', () => request('/payoff'));
+    await request('/payoff/import', Buffer.from(formatPayoffCsv([rowAt(options.rows + index)])));
+    await time('page after one more row', () => request('/payoff'));
+  }
+}
+
+if (options.served) {
+  const headcount = await openInstallation({ env: { HEADCOUNT_DATABASE_URL: options.url } });
+  await timeServer(headcount).finally(headcount.close);
+} else {
+  const folder = mkdtempSync(path.join(tmpdir(), 'headcount-bench-'));
+  await timeLibrary(folder).finally(() => rmSync(folder, { recursive: true }));
 }
