@@ -21,7 +21,7 @@ function Conclusion({ planner, strongest }: ReplayReport) {
     return (
       <Callout>
         Not enough evidence. A fair comparison takes {MIN_TASKS} tasks after the history, each with a row for
-        the strongest solo. The planner can choose only among the shapes that were tried on a task.
+        the same solo. The planner can choose only among the shapes that were tried on a task.
       </Callout>
     );
   }
@@ -33,7 +33,7 @@ function Conclusion({ planner, strongest }: ReplayReport) {
   const [own, theirs] = [planner.costPerSolvedUsd, strongest.costPerSolvedUsd];
   return (
     <p className="font-medium">
-      The planner solved {solved} the strongest model
+      The planner solved {solved} {strongest.models.map(formatModel).join(', ')} alone
       {own !== null && theirs
         ? `, at ${formatCount(Math.round((100 * own) / theirs))}% of its cost per solved task`
         : ''}
@@ -112,8 +112,8 @@ export function BacktestResult({ report, referee }: { report: ReplayReport; refe
         </tbody>
       </Table>
       <p className="text-muted text-xs">
-        After {counted(warm, 'task')} of history. The strongest model is picked in hindsight, and planning is
-        not charged.{' '}
+        After {counted(warm, 'task')} of history. The single model is the one whose rows solve most of these
+        tasks, so not one that was seldom tried. Planning is not charged.{' '}
         {referee ? 'The referee is taken to be always right.' : 'Without a referee, each task gets one try.'}
       </p>
       <Climbs {...report} />
