@@ -4,7 +4,7 @@ import { CardFrame, type CardProps } from './card-frame';
 
 export function BudgetCard({ detail: { holds, buys, raisesCap }, ...frame }: CardProps<'budget'>) {
   return (
-    <CardFrame {...frame} approveLabel="Add and resume" amountLabel="Add">
+    <CardFrame {...frame} approveLabel="Add and resume" denyLabel="Stop here" amountLabel="Add">
       {holds.map(({ handle, handover }) => (
         <Labelled key={handle} label={`What @${handle} has done, and what is left`}>
           <Markdown text={handover} />

@@ -19,6 +19,8 @@ interface CardFrameProps extends Decidable {
   approveLabel: string;
   denyLabel?: string;
   amountLabel?: string;
+  /** What approving is bound to, kept in view beside the button. */
+  terms?: ReactNode;
   /** Sent with the approval. Until it has some text there is nothing to approve. */
   answer?: string;
   children?: ReactNode;
@@ -38,8 +40,9 @@ function Approval(props: CardFrameProps & { onDeny: () => void }) {
       onDone={onDecided}
       className="contents"
     >
-      <FormError />
+      <FormError shown={card.problem} />
       <div className="flex flex-wrap items-center justify-end gap-2">
+        {props.terms && <p className="mr-auto min-w-0 text-muted text-xs">{props.terms}</p>}
         {card.amountUsd !== null && (
           <div className="mr-auto flex items-center gap-1.5">
             <span className="text-muted">{amountLabel} $</span>

@@ -11,20 +11,22 @@ export function MergeCard({
   detail: { commit, branch, before, after, report },
   ...frame
 }: CardProps<'merge'>) {
+  const terms = (
+    <>
+      Merges exactly <Code>{shortCommit(commit)}</Code> into <Code>{branch}</Code>
+    </>
+  );
   return (
-    <CardFrame {...frame} approveLabel="Merge">
+    <CardFrame {...frame} approveLabel="Merge" terms={terms}>
       {before || after ? (
         <RefereeResults before={before} after={after} />
       ) : (
         <Callout tone="warn">No referee checked this work, so it is unverified.</Callout>
       )}
-      <WorkDiff runId={frame.card.runId} revision={commit} />
       <Disclosure summary="The team’s own account">
         <Markdown text={report} />
       </Disclosure>
-      <p className="text-muted">
-        Approving merges exactly <Code>{shortCommit(commit)}</Code> into <Code>{branch}</Code>.
-      </p>
+      <WorkDiff runId={frame.card.runId} revision={commit} />
     </CardFrame>
   );
 }

@@ -7,9 +7,9 @@ import { Button } from '@/components/ui/button';
 import { ErrorMessage } from '@/components/ui/callout';
 import { Disclosure } from '@/components/ui/disclosure';
 import { Form, FormError, SubmitButton } from '@/components/ui/form';
-import { formatShape } from '@/components/ui/format';
+import { formatForecast } from '@/components/ui/format';
 import { useAction } from '@/components/ui/use-action';
-import type { Shape } from '@/lib/core/words';
+import type { Forecast } from '@/lib/planner/types';
 import { CardFrame, type CardProps } from './card-frame';
 
 export function PlanCard({
@@ -18,10 +18,14 @@ export function PlanCard({
   ...frame
 }: CardProps<'plan'> & { models: ModelChoice[] }) {
   const { card, onDecided } = frame;
-  const [pins, setPins] = useState(UNSTEERED);
+  const [typed, setTyped] = useState(UNSTEERED);
   const switching = useAction();
-  const switchTo = ({ pattern, model, width }: Shape) =>
-    switching.run(() => replan({ cardId: card.id, pins: { pattern, model, width } }), onDecided);
+  function switchTo({ pattern, model, width, ladder }: Forecast) {
+    // Pinning a ladder's first model would leave it no other rung.
+    const shape = ladder.length > 1 ? { pattern } : { pattern, model, width: String(width) };
+    const pins = toSteering({ ...UNSTEERED, ...shape });
+    switching.run(() => replan({ cardId: card.id, pins }), onDecided);
+  }
 
   return (
     <CardFrame {...frame} approveLabel="Approve plan" amountLabel="Cap">
@@ -32,7 +36,7 @@ export function PlanCard({
         renderSwitch={(forecast) => (
           <Button
             size="small"
-            aria-label={`Switch to ${formatShape(forecast)}`}
+            aria-label={`Switch to ${formatForecast(forecast)}`}
             disabled={switching.pending}
             onClick={() => switchTo(forecast)}
           >
@@ -43,11 +47,11 @@ export function PlanCard({
       <ErrorMessage>{switching.error}</ErrorMessage>
       <Disclosure summary="Pin something else">
         <Form
-          action={() => replan({ cardId: card.id, pins: toSteering(pins) })}
+          action={() => replan({ cardId: card.id, pins: toSteering(typed) })}
           onDone={onDecided}
           className="flex flex-col gap-3"
         >
-          <SteeringFields value={pins} onChange={setPins} models={models} />
+          <SteeringFields value={typed} onChange={setTyped} models={models} />
           <FormError />
           <SubmitButton variant="secondary" className="self-start">
             Plan again

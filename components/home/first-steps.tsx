@@ -14,7 +14,7 @@ interface StepProps {
 
 function Step({ title, done, action, children }: StepProps) {
   return (
-    <li className="flex flex-wrap items-center gap-3 px-4 py-3">
+    <li className="flex flex-wrap items-center gap-3 px-4 py-3 max-sm:items-start max-sm:[&>svg]:mt-0.5">
       {done ? <CircleCheck className="size-4 text-good" /> : <CircleDashed className="size-4 text-muted" />}
       <div className="flex-1 basis-56">
         <h3 className="font-medium">{title}</h3>

@@ -16,11 +16,22 @@ export interface Draft {
   taskType: string;
   protect: string;
   holdout: string;
+  judge: string;
   steering: SteeringText;
   /** A dial that is set is pinned, unless it is marked here as a seed. */
   seeded: Partial<Record<Dial, boolean>>;
   recipe?: Recipe;
 }
+
+type TextName = 'need' | 'notes' | 'referee' | 'taskType' | 'protect' | 'holdout' | 'judge';
+
+/** The props that tie a text control to one field of the draft. */
+export const textBinder = (draft: Draft, change: (changes: Partial<Draft>) => void) => (name: TextName) => ({
+  value: draft[name],
+  onChange: (event: { target: { value: string } }) => change({ [name]: event.target.value }),
+});
+
+const USUAL_CARE = 'medium';
 
 export const projectDefaults = (project: ProjectView | undefined) => ({
   projectId: project?.id ?? '',
@@ -31,10 +42,11 @@ export const projectDefaults = (project: ProjectView | undefined) => ({
 export const emptyDraft = (project: ProjectView | undefined): Draft => ({
   need: '',
   notes: '',
-  care: 'medium',
+  care: USUAL_CARE,
   hires: 'ask',
   taskType: '',
   holdout: '',
+  judge: '',
   steering: UNSTEERED,
   seeded: {},
   ...projectDefaults(project),
@@ -47,12 +59,16 @@ export function withRecipe(draft: Draft, recipe: Recipe | undefined): Draft {
   return {
     ...draft,
     recipe,
+    care: recipe?.care ?? (draft.care === draft.recipe?.care ? USUAL_CARE : draft.care),
     need: ownNeed || (recipe?.need ?? ''),
     notes: [ownNotes, recipe?.notes].filter(Boolean).join('\n\n'),
     steering: { ...draft.steering, pattern: recipe?.pattern ?? '' },
     seeded: { ...draft.seeded, pattern: false },
   };
 }
+
+export const takesJudge = ({ steering, seeded }: Draft): boolean =>
+  steering.pattern === 'market' && !seeded.pattern;
 
 export function toInput(draft: Draft): Input<'submit'> {
   const { need, notes, care, referee, hires, steering, seeded } = draft;
@@ -66,6 +82,7 @@ export function toInput(draft: Draft): Input<'submit'> {
     taskType: draft.taskType.trim() || undefined,
     protect: toLines(draft.protect),
     holdout: toLines(draft.holdout),
+    judge: (takesJudge(draft) && draft.judge.trim()) || undefined,
     pins: toSteering(steering, (dial) => !seeded[dial]),
     seeds: toSteering(steering, (dial) => seeded[dial] === true),
   };

@@ -4,9 +4,8 @@ import Link from 'next/link';
 import { useRouter } from 'next/navigation';
 import { useState } from 'react';
 import { submit } from '@/app/actions';
-import { DIAL_LABELS, type ModelChoice, SteeringFields } from '@/components/plan/steering-fields';
+import type { ModelChoice } from '@/components/plan/steering-fields';
 import { HIRES, HIRES_MEANING } from '@/components/teams/hires';
-import { Disclosure } from '@/components/ui/disclosure';
 import { Field, Input, Select, Textarea } from '@/components/ui/field';
 import { Form, FormError, SubmitButton } from '@/components/ui/form';
 import { Panel } from '@/components/ui/page';
@@ -15,8 +14,9 @@ import { useHydrated } from '@/components/ui/use-hydrated';
 import { formatUsd } from '@/lib/core/money';
 import { CARES } from '@/lib/core/words';
 import type { ProjectView, SettingsView } from '@/lib/owner/views';
-import { type Draft, emptyDraft, projectDefaults, toInput, withRecipe } from './draft';
+import { type Draft, emptyDraft, projectDefaults, textBinder, toInput, withRecipe } from './draft';
 import { LikelyPlan } from './likely-plan';
+import { MoreOptions } from './more-options';
 import { RecipePicker } from './recipe-picker';
 
 interface NewRunFormProps extends Pick<SettingsView, 'careValues'> {
@@ -29,10 +29,7 @@ export function NewRunForm({ projects, firstProject, models, careValues }: NewRu
   const router = useRouter();
   const [draft, setDraft] = useState(() => emptyDraft(firstProject));
   const change = (changes: Partial<Draft>) => setDraft((before) => ({ ...before, ...changes }));
-  const bind = (name: 'need' | 'notes' | 'referee' | 'taskType' | 'protect' | 'holdout') => ({
-    value: draft[name],
-    onChange: (event: { target: { value: string } }) => change({ [name]: event.target.value }),
-  });
+  const bind = textBinder(draft, change);
   const input = toInput(draft);
 
   return (
@@ -59,7 +56,11 @@ export function NewRunForm({ projects, firstProject, models, careValues }: NewRu
               label="Project"
               hint={
                 <>
-                  Agents work in copies of it.{' '}
+                  {draft.recipe?.needsProject && !draft.projectId ? (
+                    <span className="text-warn">This recipe works on a repository: choose one.</span>
+                  ) : (
+                    'Agents work in copies of it.'
+                  )}{' '}
                   <Link href="/projects" className="link">
                     Add a project
                   </Link>
@@ -80,7 +81,7 @@ export function NewRunForm({ projects, firstProject, models, careValues }: NewRu
                 ))}
               </Select>
             </Field>
-            <Field label="Referee" hint="The command that decides success, such as npm test.">
+            <Field label="Referee" hint="Decides success, such as npm test.">
               <Input
                 placeholder="None: you give the verdict"
                 className="font-mono placeholder:font-sans"
@@ -104,42 +105,7 @@ export function NewRunForm({ projects, firstProject, models, careValues }: NewRu
               />
             </Field>
           </div>
-          <Disclosure summary="Steer the planner" className="border-t pt-4">
-            <div className="flex flex-col gap-3">
-              <p className="text-muted">
-                A pin is never overridden. A seed is where learning starts, and fades as results arrive.
-              </p>
-              <SteeringFields
-                value={draft.steering}
-                onChange={(steering) => change({ steering })}
-                models={models}
-                renderAside={(dial) => (
-                  <Segmented
-                    label={`Seed or pin: ${DIAL_LABELS[dial]}`}
-                    options={['seed', 'pin']}
-                    value={draft.seeded[dial] ? 'seed' : 'pin'}
-                    onChange={(mode) => change({ seeded: { ...draft.seeded, [dial]: mode === 'seed' } })}
-                  />
-                )}
-              />
-              <Field label="Task type" hint="Results are compared within a type.">
-                <Input placeholder="Worked out from the need" {...bind('taskType')} />
-              </Field>
-            </div>
-          </Disclosure>
-          <Disclosure summary="The referee’s files" className="border-t pt-4">
-            <div className="grid gap-3 sm:grid-cols-2">
-              <Field
-                label="Protect"
-                hint="Globs, one a line, restored before each check. The usual test files always are."
-              >
-                <Textarea className="min-h-14 font-mono" {...bind('protect')} />
-              </Field>
-              <Field label="Holdout" hint="Globs, one a line, that the referee sees and no agent does.">
-                <Textarea className="min-h-14 font-mono" {...bind('holdout')} />
-              </Field>
-            </div>
-          </Disclosure>
+          <MoreOptions draft={draft} change={change} models={models} />
         </fieldset>
         <Panel
           role="complementary"

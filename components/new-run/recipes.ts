@@ -1,9 +1,11 @@
-import type { PatternName } from '@/lib/core/words';
+import type { Care, PatternName } from '@/lib/core/words';
 
 export interface Recipe {
   name: string;
   summary: string;
   pattern: PatternName;
+  care?: Care;
+  needsProject?: boolean;
   /** An example to edit. */
   need: string;
   /** The method, which holds for any need. */
@@ -26,6 +28,7 @@ export const RECIPES: Recipe[] = [
   {
     name: 'Reusable specialist',
     summary: 'Who wrote one suite gets the next.',
+    needsProject: true,
     pattern: 'manager',
     need: 'Write a test suite for each of the two least-tested modules in this repository.',
     notes:
@@ -34,6 +37,7 @@ export const RECIPES: Recipe[] = [
   {
     name: 'Counter two levels down',
     summary: 'Watch a result climb the chart.',
+    care: 'light',
     pattern: 'manager',
     need: 'Have a worker two levels below you count from 1 to 10, and tell me the last number it reached.',
     notes:
@@ -42,6 +46,7 @@ export const RECIPES: Recipe[] = [
   {
     name: 'Review pair',
     summary: 'No merge without a reviewer’s pass.',
+    needsProject: true,
     pattern: 'review',
     need: 'Fix the failing test in this repository, without changing what it checks.',
     notes:

@@ -1,8 +1,8 @@
 import { type HierarchyNode, hierarchy, stratify, tree } from 'd3-hierarchy';
 import type { AgentView } from '@/lib/owner/views';
 
-export const BOX = { width: 216, height: 68 };
-const GAP = { x: 60, y: 10 };
+export const BOX = { width: 204, height: 68 };
+const GAP = { x: 52, y: 10 };
 
 export type Member = HierarchyNode<AgentView>;
 

@@ -1,13 +1,13 @@
 import { Background, ReactFlow, ReactFlowProvider, useReactFlow } from '@xyflow/react';
 import '@xyflow/react/dist/base.css';
-import { ChevronsDownUp, ChevronsUpDown, Scan } from 'lucide-react';
+import { ChevronsDownUp, ChevronsUpDown, Maximize2, Minimize2, Scan } from 'lucide-react';
 import { type KeyboardEvent, useRef, useState } from 'react';
-import { Button } from '@/components/ui/button';
 import { Pane } from '@/components/ui/pane';
 import { SearchInput } from '@/components/ui/search-input';
 import { plural } from '@/lib/core/text';
 import type { AgentView } from '@/lib/owner/views';
 import { AgentNode, nodeElementId } from './agent-node';
+import { ChartTool } from './chart-tool';
 import { toEdges, toNode } from './graph';
 import type { Member, Placed } from './layout';
 import { useBranches } from './use-branches';
@@ -23,11 +23,12 @@ interface OrgChartProps {
 
 function Chart({ agents, selected, onSelect }: OrgChartProps) {
   const [query, setQuery] = useState('');
+  const [isLarge, setIsLarge] = useState(false);
   const [folds, setFolds] = useState(0);
   const { top, placed, found, setOpen } = useBranches(agents, selected, query);
   const current = placed.find(({ member }) => member.data.handle === selected);
   const focus = placed.find(({ member }) => member === found?.[0] && !current?.member.depth) ?? current;
-  const onMoved = useFraming(placed, focus, `${selected} ${folds} ${query}`);
+  const onMoved = useFraming(placed, focus, `${selected} ${folds} ${isLarge} ${query}`);
   const { fitView, getZoom } = useReactFlow();
   const canvas = useRef<HTMLDivElement>(null);
 
@@ -59,6 +60,7 @@ function Chart({ agents, selected, onSelect }: OrgChartProps) {
       ArrowRight: () =>
         select(placed.find((other) => other.member.parent === member)?.member ?? member.children?.[0]),
       Home: () => select(top),
+      Escape: () => setIsLarge(false),
       Enter: () => fold([member], !open),
     };
     if (event.key in moves) event.preventDefault();
@@ -86,13 +88,12 @@ function Chart({ agents, selected, onSelect }: OrgChartProps) {
     }),
   );
   const working = agents.filter(({ status }) => status === 'working').length;
-  const foldLabel = allOpen ? 'Collapse all' : 'Expand all';
 
   return (
     <Pane
       title="Org chart"
       note={found ? `${found.length} found` : `${plural(agents.length, 'agent')}, ${working} working`}
-      className="size-full"
+      className={isLarge ? 'fixed inset-0 top-12 z-20' : 'size-full'}
       tools={
         <>
           <SearchInput
@@ -102,19 +103,18 @@ function Chart({ agents, selected, onSelect }: OrgChartProps) {
             onKeyDown={takeFirstMatch}
           />
           {top.height > 1 && (
-            <Button variant="ghost" size="icon" aria-label={foldLabel} title={foldLabel} onClick={toggleAll}>
-              {allOpen ? <ChevronsDownUp /> : <ChevronsUpDown />}
-            </Button>
+            <ChartTool
+              label={allOpen ? 'Collapse all' : 'Expand all'}
+              Icon={allOpen ? ChevronsDownUp : ChevronsUpDown}
+              onClick={toggleAll}
+            />
           )}
-          <Button
-            variant="ghost"
-            size="icon"
-            aria-label="Fit to view"
-            title="Fit to view"
-            onClick={() => fitView({ maxZoom: 1 })}
-          >
-            <Scan />
-          </Button>
+          <ChartTool label="Fit to view" Icon={Scan} onClick={() => fitView({ maxZoom: 1 })} />
+          <ChartTool
+            label={isLarge ? 'Shrink the chart' : 'Enlarge the chart'}
+            Icon={isLarge ? Minimize2 : Maximize2}
+            onClick={() => setIsLarge(!isLarge)}
+          />
         </>
       }
     >

@@ -2,7 +2,7 @@ import { useReactFlow, useViewportStore } from '@xyflow/react';
 import { useEffect, useRef } from 'react';
 import { BOX, type Placed } from './layout';
 
-const MARGIN = 32;
+const MARGIN = 28;
 const MIN_READABLE_ZOOM = 0.75;
 
 /** Along one axis: centres a chart that fits, or else gets as near the focus as the chart's edges allow. */

@@ -1,11 +1,11 @@
 import clsx from 'clsx';
 import type { ReactNode } from 'react';
 import { Badge } from '@/components/ui/badge';
-import { formatShape } from '@/components/ui/format';
+import { formatForecast } from '@/components/ui/format';
 import { formatUsd } from '@/lib/core/money';
 import type { Forecast, Plan } from '@/lib/planner/types';
 import { Chance, ChanceBar } from './chance';
-import { formatEvidence, formatLadder } from './plan-summary';
+import { formatEvidence } from './plan-summary';
 
 interface ForecastListProps {
   plan: Plan;
@@ -20,7 +20,7 @@ export function ForecastList({ plan, renderSwitch }: ForecastListProps) {
     <ul aria-label="Shapes compared" className="@container divide-y overflow-hidden rounded-md border">
       {forecasts.map((forecast) => (
         <li
-          key={formatShape(forecast) + formatLadder(forecast)}
+          key={formatForecast(forecast)}
           className={clsx(
             'flex flex-wrap items-start gap-x-4 gap-y-2 px-3 py-2',
             forecast === plan && 'bg-accent/5',
@@ -28,12 +28,11 @@ export function ForecastList({ plan, renderSwitch }: ForecastListProps) {
         >
           <div className="min-w-0 flex-1 basis-full @xl:basis-0">
             <p className="flex flex-wrap items-center gap-x-2 font-medium">
-              {formatShape(forecast)}
+              {formatForecast(forecast)}
               {forecast === plan && <Badge tone="accent">Pick</Badge>}
               {forecast === plan.solo && <Badge>Best solo</Badge>}
             </p>
-            {forecast.ladder.length > 1 && <p className="text-xs">{formatLadder(forecast)}</p>}
-            <p className="text-muted text-xs">{forecast.why}</p>
+            {forecast !== plan && <p className="text-muted text-xs">{forecast.why}</p>}
           </div>
           <div className="w-28">
             <Chance chance={forecast.chance} />

@@ -22,12 +22,14 @@ export const DIAL_LABELS: Record<Dial, string> = {
 /** The dials that are set, of those that `include` lets through. */
 export function toSteering(text: SteeringText, include = (_: Dial) => true): CommandInput<'replan'>['pins'] {
   const read = (dial: Dial) => (include(dial) && text[dial].trim()) || undefined;
-  return {
+  const dials = {
     pattern: PATTERNS.find((pattern) => pattern === read('pattern')),
     model: read('model'),
     width: read('width'),
     budgetUsd: read('budgetUsd'),
   };
+  // A key that is present but unset would lift a pin that already stands.
+  return Object.fromEntries(Object.entries(dials).filter(([, value]) => value));
 }
 
 interface SteeringFieldsProps {

@@ -1,4 +1,4 @@
-import { Square } from 'lucide-react';
+import { CircleStop } from 'lucide-react';
 import { stop } from '@/app/actions';
 import { Button } from '@/components/ui/button';
 import { ErrorMessage } from '@/components/ui/callout';
@@ -20,7 +20,7 @@ export function AgentBar({ run, agent, onChanged }: RunProps & { agent: AgentVie
         <span className="min-w-0 flex-1 truncate">
           {role} · {formatModel(model)} · {formatUsd(spentUsd)}
         </span>
-        {status !== 'idle' && (
+        {status === 'working' && (
           <Button
             size="small"
             variant="ghost"
@@ -28,7 +28,7 @@ export function AgentBar({ run, agent, onChanged }: RunProps & { agent: AgentVie
             pending={stopping.pending}
             onClick={() => stopping.run(() => stop({ runId: run.id, handle }), onChanged)}
           >
-            <Square /> Stop turn
+            <CircleStop /> Stop turn
           </Button>
         )}
       </div>

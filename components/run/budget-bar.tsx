@@ -15,7 +15,7 @@ export function BudgetBar({ run: { capUsd, spentUsd, assumedUsd, reservedUsd } }
 
   return (
     <section aria-label="Budget" className="flex flex-col gap-1.5 text-muted text-xs">
-      <div className="flex flex-wrap gap-x-3">
+      <div className="flex flex-wrap gap-x-2 sm:gap-x-3">
         {figure(spentUsd, 'spent', 'bg-accent')}
         {assumedUsd > 0 && figure(assumedUsd, 'of it assumed', 'bg-warn', ASSUMED)}
         {figure(reservedUsd, 'reserved', 'bg-accent/35', RESERVED)}

@@ -1,5 +1,5 @@
-import { Circle, CircleCheck, CircleDashed, CircleX } from 'lucide-react';
-import { FoldedText } from '@/components/ui/folded-text';
+import { CircleCheck, CircleDashed, CircleDot, CircleX } from 'lucide-react';
+import { Gist } from '@/components/ui/folded-text';
 import { PATTERN_LABELS } from '@/components/ui/format';
 import { Pane } from '@/components/ui/pane';
 import type { RunView } from '@/lib/owner/views';
@@ -7,7 +7,7 @@ import type { Board } from '@/lib/supervisor/pattern';
 
 const MARKS = {
   pending: { Icon: CircleDashed, colour: 'text-accent' },
-  done: { Icon: Circle, colour: 'text-muted' },
+  done: { Icon: CircleDot, colour: 'text-muted' },
   chosen: { Icon: CircleCheck, colour: 'text-good' },
   out: { Icon: CircleX, colour: 'text-muted' },
 };
@@ -46,7 +46,7 @@ function Entry({ handle, label, text, mark }: Board['entries'][number]) {
       />
       <p className="min-w-0">
         <span className="font-medium">@{handle}</span> <span className="mx-1 text-muted">{label}</span>{' '}
-        <FoldedText text={text} length={120} />
+        <Gist text={text} length={120} />
       </p>
     </li>
   );
@@ -56,7 +56,6 @@ function Entry({ handle, label, text, mark }: Board['entries'][number]) {
 export function PatternBoards({ boards }: Pick<RunView, 'boards'>) {
   return boards.map(({ head, pattern, phase, entries, tally }, index) => (
     <Pane
-      // biome-ignore lint/suspicious/noArrayIndexKey: one head can have several boards, and they only append
       key={index}
       title={`${PATTERN_LABELS[pattern]} board`}
       note={`@${head} · ${phase}`}
@@ -65,7 +64,6 @@ export function PatternBoards({ boards }: Pick<RunView, 'boards'>) {
       {tally && tally.length > 0 && <Tally tally={tally} />}
       <ul className="py-1.5">
         {entries.map((entry, position) => (
-          // biome-ignore lint/suspicious/noArrayIndexKey: a member can have several entries, in a fixed order
           <Entry key={position} {...entry} />
         ))}
       </ul>

@@ -1,16 +1,19 @@
-import { Flag, Play, Square } from 'lucide-react';
+import { CircleStop, Flag, Play } from 'lucide-react';
 import { resume, stop, wrapUp } from '@/app/actions';
 import { Button } from '@/components/ui/button';
 import { Field, Input } from '@/components/ui/field';
 import { optionalTextOf } from '@/components/ui/form-data';
 import { FormDialog } from '@/components/ui/form-dialog';
 import { hasEnded } from '@/lib/core/words';
+import type { CardKind } from '@/lib/supervisor/card-detail';
 import { ClosingReport } from './closing-report';
 import type { RunProps } from './run-props';
 
 export function RunControls({ run, onChanged }: RunProps) {
   const runId = run.id;
-  if (hasEnded(run.status)) return <ClosingReport runId={runId} />;
+  const openCard = (kind: CardKind) => run.cards.find((card) => card.status === 'open' && card.kind === kind);
+  // Once a merge is offered the work is over, and the card is all that is left to decide.
+  if (hasEnded(run.status) || openCard('merge')) return <ClosingReport runId={runId} />;
   return (
     <>
       {run.status === 'held' && (
@@ -27,11 +30,11 @@ export function RunControls({ run, onChanged }: RunProps) {
           onDone={onChanged}
         >
           <Field label="Add to the cap ($)">
-            <Input name="add" inputMode="decimal" />
+            <Input name="add" inputMode="decimal" defaultValue={openCard('budget')?.amountUsd ?? ''} />
           </Field>
         </FormDialog>
       )}
-      {run.agents.length > 0 && (
+      {run.agents.length > 0 && !openCard('plan') && (
         <FormDialog
           trigger={
             <Button disabled={run.wrappingUp}>
@@ -48,7 +51,7 @@ export function RunControls({ run, onChanged }: RunProps) {
       <FormDialog
         trigger={
           <Button>
-            <Square /> Stop run
+            <CircleStop /> Stop run
           </Button>
         }
         title="Stop this run?"

@@ -1,6 +1,6 @@
 import Link from 'next/link';
 import { ScriptedBadge } from '@/components/ui/badge';
-import { formatShape } from '@/components/ui/format';
+import { formatForecast } from '@/components/ui/format';
 import { OutcomeBadge, Status } from '@/components/ui/status';
 import { oneLine } from '@/lib/core/text';
 import { BudgetBar } from './budget-bar';
@@ -20,7 +20,7 @@ export function RunHeader({ run, onChanged }: RunProps) {
             <Status status={run.status} /> {run.outcome && <OutcomeBadge outcome={run.outcome} />}
           </span>
           {run.demo && <ScriptedBadge />}
-          <span>{formatShape(run.plan)}</span>
+          <span>{formatForecast(run.plan)}</span>
           {run.project && <span className="truncate">{run.project}</span>}
           <Link href={`/teams/${run.teamId}`} className="link">
             Team

@@ -9,7 +9,7 @@ import type { RunView } from '@/lib/owner/views';
 export function RunResult({ run: { id, report, referee, commit } }: { run: RunView }) {
   return (
     <>
-      <Labelled label="Report">
+      <Labelled label="The team’s own account">
         {report ? <Markdown text={report} /> : <p className="text-muted">The team has not reported yet.</p>}
       </Labelled>
       <Labelled label="Referee">

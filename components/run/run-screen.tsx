@@ -7,7 +7,7 @@ import { CardStack } from '@/components/cards/card-stack';
 import type { ModelChoice } from '@/components/plan/steering-fields';
 import { TrafficFeed } from '@/components/traffic/traffic-feed';
 import { Callout } from '@/components/ui/callout';
-import { hasEnded, LEAD } from '@/lib/core/words';
+import { hasEnded } from '@/lib/core/words';
 import type { RunView } from '@/lib/owner/views';
 import { Inspector, isAgentTab } from './inspector';
 import { NextSteps } from './next-steps';
@@ -21,7 +21,7 @@ const OrgChart = dynamic(() => import('@/components/org-chart/org-chart'), { ssr
 export function RunScreen({ initial, models }: { initial: RunView; models: ModelChoice[] }) {
   const router = useRouter();
   const [run, accept] = useLiveRun(initial);
-  const [handle, setHandle] = useState(LEAD);
+  const [handle, setHandle] = useState<string>();
   const [tab, setTab] = useState<string>();
 
   const select = useCallback((next: string) => {
@@ -30,7 +30,10 @@ export function RunScreen({ initial, models }: { initial: RunView; models: Model
   }, []);
   const onChanged = (view: RunView) => (view.id === run.id ? accept(view) : router.push(`/runs/${view.id}`));
 
-  const agent = run.agents.find((member) => member.handle === handle) ?? run.agents[0];
+  // The head of a vote or a market may never speak, so the first who has is shown until the owner chooses.
+  const agent =
+    run.agents.find((member) => (handle ? member.handle === handle : member.messageCount > 0)) ??
+    run.agents[0];
   const openCards = run.cards.filter(({ status }) => status === 'open');
   const header = <RunHeader run={run} onChanged={onChanged} />;
   const cardStack = <CardStack cards={openCards} models={models} onDecided={onChanged} />;

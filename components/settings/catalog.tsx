@@ -4,9 +4,15 @@ import { removeModel } from '@/app/actions';
 import { Section } from '@/components/ui/page';
 import { RemoveDialog } from '@/components/ui/remove-dialog';
 import { Table, Td, Th } from '@/components/ui/table';
-import { formatUsd } from '@/lib/core/money';
 import type { SettingsView } from '@/lib/owner/views';
 import { ModelDialog, PRICE_COLUMNS } from './model-dialog';
+
+// Never rounded to cents: the owner checks these against a price list.
+const asPrice = new Intl.NumberFormat('en-US', {
+  style: 'currency',
+  currency: 'USD',
+  maximumFractionDigits: 6,
+});
 
 export function Catalog({ catalog }: Pick<SettingsView, 'catalog'>) {
   return (
@@ -44,7 +50,7 @@ export function Catalog({ catalog }: Pick<SettingsView, 'catalog'>) {
               </Td>
               {PRICE_COLUMNS.map(([name]) => (
                 <Td key={name} numeric>
-                  {formatUsd(model.prices[name])}
+                  {asPrice.format(model.prices[name])}
                 </Td>
               ))}
               <Td numeric className="text-muted">

@@ -4,7 +4,7 @@ import { useRouter } from 'next/navigation';
 import { useState } from 'react';
 import { MessageBox } from '@/components/run/message-box';
 import { Button } from '@/components/ui/button';
-import { FoldedText } from '@/components/ui/folded-text';
+import { Gist } from '@/components/ui/folded-text';
 import { formatModel } from '@/components/ui/format';
 import { Panel, Section } from '@/components/ui/page';
 import { matches, SearchInput } from '@/components/ui/search-input';
@@ -42,7 +42,7 @@ function Member({ member, ...lastRun }: LastRun & { member: TeamView['members'][
         </p>
       </div>
       <div className="flex min-w-0 flex-col gap-2">
-        {lastReport ? <FoldedText text={lastReport} /> : <p className="text-muted">No report yet.</p>}
+        {lastReport ? <Gist text={lastReport} length={200} /> : <p className="text-muted">No report yet.</p>}
         <MessageBox {...lastRun} handle={handle} onSent={(run) => router.push(`/runs/${run.id}`)} />
       </div>
     </li>

@@ -1,6 +1,6 @@
 import { memo, useMemo, useState } from 'react';
 import { Feed } from '@/components/ui/feed';
-import { FoldedText } from '@/components/ui/folded-text';
+import { Gist } from '@/components/ui/folded-text';
 import { Pane } from '@/components/ui/pane';
 import { matches, SearchInput } from '@/components/ui/search-input';
 import { Time } from '@/components/ui/time';
@@ -31,6 +31,8 @@ function Party({ name, onSelect }: Selecting & { name: string }) {
 }
 
 const Line = memo(function Line({ line, onSelect }: Selecting & { line: TrafficLine }) {
+  // A start is filed under the agent that starts, but its text is the job that was handed to it.
+  const [from, to] = line.kind === 'started' ? [line.to, line.from] : [line.from, line.to];
   return (
     <li value={line.seq} className="flex items-baseline gap-3 px-4 py-1 hover:bg-subtle/60">
       <span className="w-14 shrink-0 text-muted text-xs max-sm:hidden">
@@ -39,9 +41,9 @@ const Line = memo(function Line({ line, onSelect }: Selecting & { line: TrafficL
       <span className={`w-13 shrink-0 font-medium text-xs ${KIND_COLOURS[line.kind]}`}>{line.kind}</span>{' '}
       <p className="min-w-0">
         <span className="mr-1 text-muted">
-          <Party name={line.from} onSelect={onSelect} /> → <Party name={line.to} onSelect={onSelect} />
+          <Party name={from} onSelect={onSelect} /> → <Party name={to} onSelect={onSelect} />
         </span>{' '}
-        <FoldedText text={line.text} length={140} />
+        <Gist text={line.text} />
       </p>
     </li>
   );

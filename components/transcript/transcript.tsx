@@ -40,8 +40,10 @@ function Part({ role, part, result }: Omit<Row, 'key'>) {
     );
   }
   if (role === 'assistant') return <Markdown text={part.text} />;
+  // Headcount's own reminders are kept quieter than the job and the mail.
+  const look = part.text.startsWith('[Headcount]') ? 'text-muted text-xs' : 'rounded-md bg-subtle px-3 py-2';
   return (
-    <p className="rounded-md bg-subtle px-3 py-2">
+    <p className={look}>
       <span className="sr-only">Received: </span>
       <FoldedText text={part.text} length={320} />
     </p>

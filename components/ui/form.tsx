@@ -40,6 +40,10 @@ export function SubmitButton(props: ButtonProps) {
   return <Button type="submit" variant="primary" pending={use(FormState).pending} {...props} />;
 }
 
-export function FormError() {
-  return <ErrorMessage>{use(FormState).error}</ErrorMessage>;
+export const useFormError = () => use(FormState).error;
+
+/** `shown` is an error that is on the screen already. */
+export function FormError({ shown }: { shown?: string | null }) {
+  const error = useFormError();
+  return <ErrorMessage>{error !== shown && error}</ErrorMessage>;
 }

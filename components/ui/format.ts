@@ -1,4 +1,5 @@
 import type { PatternName, Shape } from '@/lib/core/words';
+import type { Forecast } from '@/lib/planner/types';
 
 export const PATTERN_LABELS: Record<PatternName, string> = {
   solo: 'Solo',
@@ -9,6 +10,10 @@ export const PATTERN_LABELS: Record<PatternName, string> = {
   rotation: 'Rotation',
   manager: 'Manager',
   review: 'Review pair',
+  crew: 'Crew',
+  acceptance: 'Acceptance',
+  trial: 'Trial',
+  calibration: 'Calibration',
 };
 
 export const formatPercent = (fraction: number): string => `${Math.round(fraction * 100)}%`;
@@ -21,5 +26,9 @@ export function formatModel(id: string): string {
 
 export const formatShape = ({ pattern, model, width }: Shape): string =>
   `${PATTERN_LABELS[pattern]}${width > 1 ? ` ×${width}` : ''} · ${formatModel(model)}`;
+
+/** A shape, or all the rungs of a ladder that starts with it. */
+export const formatForecast = (forecast: Forecast): string =>
+  [formatShape(forecast), ...forecast.ladder.slice(1).map(({ model }) => formatModel(model))].join(' → ');
 
 export const shortCommit = (commit: string): string => commit.slice(0, 7);

@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 
 interface PaneProps {
   title: string;
-  note?: ReactNode;
+  note?: string;
   tools?: ReactNode;
   className?: string;
   children: ReactNode;
@@ -18,7 +18,9 @@ export function Pane({ title, note, tools, className, children }: PaneProps) {
     >
       <header className="flex h-10 shrink-0 items-center gap-2 border-b px-4">
         <h2 className="whitespace-nowrap font-medium">{title}</h2>
-        <span className="min-w-0 flex-1 truncate text-muted text-xs">{note}</span>
+        <span title={note} className="min-w-0 flex-1 truncate text-muted text-xs">
+          {note}
+        </span>
         {tools}
       </header>
       {children}
