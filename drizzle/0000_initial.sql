@@ -39,6 +39,7 @@ CREATE TABLE "projects" (
 	"setup" text,
 	"referee" text,
 	"protect" text NOT NULL,
+	"deploy" text,
 	"created_at" timestamp with time zone DEFAULT now() NOT NULL,
 	CONSTRAINT "projects_path_unique" UNIQUE("path")
 );
@@ -91,6 +92,7 @@ CREATE TABLE "assignments" (
 	"position" integer NOT NULL,
 	"head" text NOT NULL,
 	"reports_to" text,
+	"parent_id" text,
 	"lease_id" text NOT NULL,
 	"status" text NOT NULL,
 	"plan" text NOT NULL,
@@ -165,7 +167,10 @@ CREATE TABLE "runs" (
 	"request" text NOT NULL,
 	"assessment" text,
 	"plan" text NOT NULL,
-	"environment" text NOT NULL,
+	"opening" text,
+	"options" text,
+	"setup" text,
+	"green_before" boolean DEFAULT false NOT NULL,
 	"referee" text,
 	"judge" text,
 	"status" text NOT NULL,
@@ -173,6 +178,7 @@ CREATE TABLE "runs" (
 	"traffic_count" integer DEFAULT 0 NOT NULL,
 	"planning_cost" bigint DEFAULT 0 NOT NULL,
 	"branch" text,
+	"base_ref" text,
 	"base" text,
 	"start" text,
 	"outcome" text,
@@ -182,6 +188,7 @@ CREATE TABLE "runs" (
 	"veto" text,
 	"attempt" text,
 	"merged_as" text,
+	"delivery" text,
 	"created_at" timestamp with time zone DEFAULT now() NOT NULL,
 	"approved_at" timestamp with time zone,
 	"ended_at" timestamp with time zone

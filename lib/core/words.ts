@@ -15,8 +15,10 @@ export const PATTERNS = [
   'rotation',
   'manager',
   'review',
+  'crew',
 ] as const;
-export type PatternName = (typeof PATTERNS)[number];
+/** These three run other shapes, and cannot be pinned. */
+export type PatternName = (typeof PATTERNS)[number] | 'acceptance' | 'trial' | 'calibration';
 
 export interface Shape {
   pattern: PatternName;

@@ -46,9 +46,9 @@ export class Ledger {
 
   /** Puts by up to its ceiling for this lease alone, as far as the parent can while keeping `margin`. */
   carve(lease: Lease, margin: Money): void {
-    if (lease.ceiling === null) return;
-    const spare = Math.max(0, this.available(lease) - margin);
-    this.change(lease, { setAside: lease.spent + lease.reserved + spare });
+    if (lease.ceiling === null || lease.parentId === null) return;
+    const spare = Math.max(0, this.available(this.lease(lease.parentId)) - margin);
+    this.change(lease, { setAside: Math.min(lease.ceiling, lease.spent + tiedUp(lease) + spare) });
   }
 
   /** What was put by and not used flows back. The lease can still draw on its parent, up to its ceiling. */

@@ -1,6 +1,5 @@
 import type { Changes } from '@/lib/supervisor/changes';
 import type { Services } from '@/lib/supervisor/services';
-import type { CommandName, Parsed, Results } from './api';
 
 export interface Demo {
   name: string;
@@ -12,13 +11,10 @@ export interface Demo {
 }
 
 export interface Context extends Services {
+  /** Headcount's data folder. */
+  home: string;
   changes: Changes;
   hasEnvironmentKey: boolean;
   database: 'embedded' | 'server';
   loadDemo(): Promise<Demo>;
 }
-
-/** Commands whose input has been checked already. */
-export type Commands = {
-  [Name in CommandName]: (context: Context, input: Parsed<Name>) => Promise<Results[Name]>;
-};

@@ -1,4 +1,3 @@
-import path from 'node:path';
 import { fromUsd } from '@/lib/core/money';
 import { badInput } from '@/lib/core/problem';
 import { oneLine } from '@/lib/core/text';
@@ -10,9 +9,9 @@ import { type NewRun, type NewTeam, openRun } from '@/lib/supervisor/new-run';
 import { computePlan, modelsFor } from '@/lib/supervisor/planning';
 import type { Provider } from '@/lib/supervisor/services';
 import { noKeyFor } from '@/lib/supervisor/turn/call-failure';
-import type { Parsed } from './api';
-import { listProjects, noSuchProject, openRepository } from './commands/projects';
 import type { Context } from './context';
+import type { Need } from './need';
+import { placeOf } from './place';
 import { awaitChore } from './show-run';
 
 /** A run as it would be opened. Making one is free, and stores nothing. */
@@ -29,30 +28,13 @@ export async function draftPlan({ db }: Context, provider: Provider, request: Pl
   return { plan, allowanceUsd: canCall ? planningAllowanceUsd(request, modelsFor(provider, request)) : 0 };
 }
 
-async function placeOf({ db }: Context, { projectId, repo }: Parsed<'submit'>) {
-  if (projectId && repo) throw badInput('Give a project or a repository, not both.');
-  const known = projectId || repo ? await listProjects(db) : [];
-  const named = known.find(({ id }) => id === projectId);
-  if (projectId && !named) throw noSuchProject(projectId);
-  const dir = named?.path ?? repo;
-  const repository = dir ? await openRepository(dir) : null;
-  return { repository, project: known.find((project) => project.path === repository?.path) };
-}
-
-export async function draftRun(
-  context: Context,
-  input: Parsed<'submit'>,
-  { demo = false } = {},
-): Promise<Draft> {
-  const { need, care, notes, taskType, pins, seeds, holdout, judge = null } = input;
-  const { repository, project } = await placeOf(context, input);
-  const command = (input.referee ?? project?.referee)?.trim();
-  if (!command && holdout.length > 0)
-    throw badInput('Held-out files are for a referee. Give its command too.');
+export async function draftRun(context: Context, input: Need, { demo = false } = {}): Promise<Draft> {
+  const { need, care, notes, taskType, pins, seeds, judge = null } = input;
+  const { repository, project, referee, baseRef } = await placeOf(context, input);
   if (judge && pins.pattern !== 'market')
     throw badInput('A judge decides a market. Pin the market pattern, or leave the judge out.');
 
-  const hasReferee = Boolean(command || judge);
+  const hasReferee = Boolean(referee || judge);
   const request = {
     need,
     care,
@@ -70,7 +52,7 @@ export async function draftRun(
     allowanceUsd,
     team: {
       name: oneLine(need, 60),
-      project: project?.name ?? (repository && path.basename(repository.path)),
+      project,
       repository: repository?.path ?? null,
       hires: input.hires,
       demo,
@@ -80,8 +62,9 @@ export async function draftRun(
       head: LEAD,
       request,
       plan,
-      environment: { setup: (input.setup ?? project?.setup)?.trim() || null },
-      referee: command ? { command, protect: input.protect ?? project?.protect ?? [], holdout } : null,
+      setup: input.setup?.trim() ?? null,
+      referee,
+      baseRef,
       judge,
       branch: repository?.branch ?? null,
     },

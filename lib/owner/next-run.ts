@@ -29,13 +29,13 @@ export async function openNextRun(
 
   // A newer base can be merged into the team's checkouts only when they share its history.
   const keepsBase = team.repository === null || last.start !== last.base;
-  const { environment, branch } = last;
+  const { setup, branch } = last;
   const run = {
     planOnly: false,
     head: handle,
     request,
     plan,
-    environment,
+    setup,
     referee,
     branch,
     ...(keepsBase && { base: last.base, start: last.start }),

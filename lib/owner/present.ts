@@ -1,7 +1,7 @@
 import { toUsd } from '@/lib/core/money';
 import type { Lease } from '@/lib/ledger/ledger';
-import { byUrgency, openCards } from '@/lib/supervisor/cards';
-import { findChore } from '@/lib/supervisor/errands';
+import { byUrgency } from '@/lib/supervisor/cards';
+import { canOfferMerge } from '@/lib/supervisor/delivery/hooks';
 import { isInRun, topAssignment } from '@/lib/supervisor/hierarchy';
 import { patternOf } from '@/lib/supervisor/protocol';
 import type { Agent, Card, Line, Run, Team } from '@/lib/supervisor/records';
@@ -76,13 +76,6 @@ function membersOf(state: RunState): AgentView[] {
     }));
 }
 
-export const canOfferMerge = (state: RunState): boolean => {
-  const { endedAt, commit, mergedAs, veto } = state.run;
-  const isOnOffer =
-    openCards(state, 'merge').length > 0 || findChore(state, 'offer') || findChore(state, 'merge');
-  return Boolean(endedAt && commit && state.team.repository && !mergedAs && !veto && !isOnOffer);
-};
-
 export function runView(state: RunState): Omit<RunView, 'traffic'> {
   const { run, team } = state;
   const { root } = state.ledger;
@@ -106,6 +99,7 @@ export function runView(state: RunState): Omit<RunView, 'traffic'> {
     report: run.report,
     commit: run.commit,
     mergedAs: run.mergedAs,
+    delivery: run.delivery,
     canOfferMerge: canOfferMerge(state),
     canGiveVerdict: run.outcome === 'unverified',
     agents: membersOf(state),

@@ -1,7 +1,9 @@
 import { and, eq, gt, lte } from 'drizzle-orm';
-import { traffic } from '@/lib/db/schema/teams';
+import { notFound } from '@/lib/core/problem';
+import { cards, traffic } from '@/lib/db/schema/teams';
 import { findChore } from '@/lib/supervisor/errands';
 import type { Errand } from '@/lib/supervisor/progress';
+import type { Card } from '@/lib/supervisor/records';
 import type { RunState } from '@/lib/supervisor/state';
 import type { Context } from './context';
 import { lineView, runView } from './present';
@@ -18,6 +20,12 @@ export async function showRun({ db, changes }: Context, runId: string, afterSeq 
   const unseen = and(eq(traffic.runId, runId), gt(traffic.seq, afterSeq), lte(traffic.seq, lastSeq));
   const lines = lastSeq > afterSeq ? await db.select().from(traffic).where(unseen).orderBy(traffic.seq) : [];
   return { ...view, traffic: lines.map(lineView) };
+}
+
+export async function findCard({ db }: Context, cardId: string): Promise<Card> {
+  const [card] = await db.select().from(cards).where(eq(cards.id, cardId));
+  if (!card) throw notFound(`There is no card ${cardId}. List the open ones with \`headcount cards\`.`);
+  return card;
 }
 
 export async function changeRun(

@@ -2,6 +2,7 @@ import type { AgentStatus, Care, Outcome, PatternName, RunStatus, TrafficKind } 
 import type { Model } from '@/lib/model/types';
 import type { Plan } from '@/lib/planner/types';
 import type { CardDetail, CardKind, CardStatus } from '@/lib/supervisor/card-detail';
+import type { Delivery } from '@/lib/supervisor/delivery/types';
 import type { Board } from '@/lib/supervisor/pattern';
 import type { Check, SandboxStatus } from '@/lib/workspace/types';
 
@@ -89,6 +90,7 @@ export interface RunView extends RunSummary {
   /** The result, when the run changed any file. */
   commit: string | null;
   mergedAs: string | null;
+  delivery: Delivery | null;
   canOfferMerge: boolean;
   canGiveVerdict: boolean;
   agents: AgentView[];
@@ -131,14 +133,7 @@ export interface TeamView extends TeamSummary {
   allowedHosts: string[];
 }
 
-export interface ProjectView {
-  id: string;
-  name: string;
-  path: string;
-  setup: string | null;
-  referee: string | null;
-  protect: string[];
-}
+export type { ProjectView } from './project-view';
 
 export interface SettingsView {
   /** Where the key comes from. The key itself is never shown. */

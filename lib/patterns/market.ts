@@ -103,6 +103,7 @@ export const market: Pattern<Market> = {
   },
 
   react(state, event, brief) {
+    if (event.type !== 'reported' && event.type !== 'checked') return { state, effects: [] };
     const { entrants, judge } = state;
     if (event.type === 'checked') {
       const checked = entrants.find(

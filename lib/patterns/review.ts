@@ -128,6 +128,7 @@ function phaseOf(state: State): string {
 export const review: Pattern<State> = {
   followUp: 'review',
   readsPatches: true,
+  vetoUntilFinished: 'The reviewer has not passed this work.',
 
   start: (brief) => ({
     state: { earlier: [], build: atWork(brief.head, brief), review: null, overtakenBy: null },

@@ -55,6 +55,7 @@ export const solo: Pattern<State> = {
   react(state, event, brief) {
     if (event.type === 'checked')
       return state.claim ? judge(state, state.claim, event.check, brief) : { state, effects: [] };
+    if (event.type !== 'reported') return { state, effects: [] };
     const { ending, report, commit, handle } = event;
     if (ending === 'finished' && brief.referee) {
       return { state: { ...state, claim: event }, effects: [{ type: 'check', handle, commit }] };

@@ -93,8 +93,9 @@ export const vote: Pattern<Rounds> = {
   },
 
   react(before, event, brief) {
+    if (event.type !== 'reported') return { state: before, effects: [] };
     const round = ROUNDS.find((name) => awaits(before[name], event.handle));
-    if (event.type !== 'reported' || !round) return { state: before, effects: [] };
+    if (!round) return { state: before, effects: [] };
 
     const state = { ...before, [round]: hearAmong(before[round], event) };
     const read = readerOf(state);

@@ -15,6 +15,10 @@ export const WIDTHS: Record<PatternName, { least: number; most: number; usual: n
   // A manager's width is only a hint: the spend cap is what limits its hires.
   manager: { least: 1, most: 10_000, usual: 1 },
   review: { least: 2, most: 2, usual: 2 },
+  crew: { least: 5, most: 5, usual: 5 },
+  acceptance: { least: 1, most: 1, usual: 1 },
+  trial: { least: 2, most: 2, usual: 2 },
+  calibration: { least: 1, most: MAX_WIDTH, usual: 1 },
 };
 
 /** A shape as a row records it: an import may name any pattern, and may leave the width blank. */

@@ -6,7 +6,7 @@ import type { TypeEvidence } from './evidence';
 import { isPattern, MAX_WIDTH, WIDTHS, widthOf } from './shapes';
 import type { PlanRequest, Steering } from './types';
 
-const PINNED_ONLY: PatternName[] = ['manager', 'review'];
+const PINNED_ONLY: PatternName[] = ['manager', 'review', 'crew'];
 
 const canRunAt = (pattern: PatternName, width: number): boolean =>
   width >= WIDTHS[pattern].least && width <= WIDTHS[pattern].most;

@@ -29,6 +29,10 @@ const NAMES: Record<PatternName, (model: string, width: number) => string> = {
   rotation: (model) => `a rotation on ${model}`,
   manager: (model) => `a manager on ${model}`,
   review: (model) => `a builder and a reviewer on ${model}`,
+  crew: (model) => `a crew led by ${model}`,
+  acceptance: (model) => `acceptance tests by ${model}`,
+  trial: () => 'a trial of two shapes',
+  calibration: () => 'a calibration',
 };
 
 /** Puts shapes, ladders and the evidence on them into words. */

@@ -1,11 +1,11 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { badInput, notFound } from '@/lib/core/problem';
 import type { CommandName, Owner } from '@/lib/owner/api';
-import { inputs } from '@/lib/owner/inputs';
+import { COMMANDS } from '@/lib/owner/commands';
 import { failureOf, readJson, sendJson } from './http';
 import type { RunFeed } from './run-feed';
 
-const isCommand = (name: string): name is CommandName => Object.hasOwn(inputs, name);
+const isCommand = (name: string): name is CommandName => Object.hasOwn(COMMANDS, name);
 
 /** `POST /api/owner/<command>` */
 export async function answerCommand(
@@ -15,7 +15,7 @@ export async function answerCommand(
   response: ServerResponse,
 ) {
   if (!isCommand(name))
-    throw notFound(`There is no such command. Use one of: ${Object.keys(inputs).join(', ')}.`);
+    throw notFound(`There is no such command. Use one of: ${Object.keys(COMMANDS).join(', ')}.`);
   // Each command checks its own input.
   const command = owner[name] as (input: unknown) => Promise<unknown>;
   sendJson(response, await command(await readJson(request)));
@@ -23,7 +23,7 @@ export async function answerCommand(
 
 /** `POST /api/follow`: one line of JSON for the run as it is, and one after each change. */
 export async function followRun(feed: RunFeed, request: IncomingMessage, response: ServerResponse) {
-  const parsed = inputs.run.safeParse(await readJson(request));
+  const parsed = COMMANDS.run.input.safeParse(await readJson(request));
   if (!parsed.success) throw badInput('Send { runId, afterSeq }.');
   if (response.closed) return;
   response.writeHead(200, { 'content-type': 'application/x-ndjson', 'x-accel-buffering': 'no' });

@@ -5,6 +5,7 @@ import { openDatabase } from '@/lib/db/open';
 import { migrateQueue } from '@/lib/db/queue';
 import type { Owner } from '@/lib/owner/api';
 import { createOwner } from '@/lib/owner/owner';
+import { environmentFor } from '@/lib/owner/place';
 import { type Credentials, providerFrom } from '@/lib/owner/provider';
 import { DEFAULT_SETTINGS, readSettings } from '@/lib/owner/settings-store';
 import { ALL_PATTERNS } from '@/lib/patterns/patterns';
@@ -50,7 +51,15 @@ export async function openEngine({
     team.demo
       ? providerFrom(DEFAULT_SETTINGS, await demo.endpoint())
       : providerFrom(await readSettings(db), credentials);
-  const services = { db, bus, workspace, patterns: ALL_PATTERNS, tools, providerFor };
+  const services: Services = {
+    db,
+    bus,
+    workspace,
+    patterns: ALL_PATTERNS,
+    tools,
+    providerFor,
+    environmentFor: (team, run) => environmentFor(db, team, run),
+  };
   const supervisor = new Supervisor(services, pool);
   if (!databaseUrl) await supervisor.takeOverAll();
 
@@ -58,6 +67,7 @@ export async function openEngine({
     db,
     owner: createOwner({
       ...services,
+      home,
       changes: supervisor.changes,
       hasEnvironmentKey: credentials.apiKey !== undefined,
       database: databaseUrl ? 'server' : 'embedded',

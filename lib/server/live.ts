@@ -1,6 +1,6 @@
 import type { Server as HttpServer } from 'node:http';
 import { Server } from 'socket.io';
-import { inputs } from '@/lib/owner/inputs';
+import { COMMANDS } from '@/lib/owner/commands';
 import type { Engine } from './engine';
 import type { ClientEvents, ServerEvents } from './live-protocol';
 import type { RunFeed } from './run-feed';
@@ -55,7 +55,7 @@ export function attachLive(server: HttpServer, engine: Engine, feed: RunFeed) {
     socket.on('disconnect', () => unwatch());
     socket.on('watch', (request) => {
       unwatch();
-      const parsed = inputs.run.safeParse(request);
+      const parsed = COMMANDS.run.input.safeParse(request);
       if (!parsed.success) return;
       const { runId, afterSeq } = parsed.data;
       void socket.join(roomOf(runId));

@@ -1,5 +1,6 @@
 import { OWNER } from '@/lib/core/words';
 import { openCards, withdraw } from './cards';
+import { mustFinish } from './delivery/hooks';
 import { cancelChores } from './errands';
 import { workOutFor } from './hierarchy';
 import { dismiss } from './interrupt';
@@ -13,10 +14,15 @@ function standDown(state: RunState, assignment: Assignment, reason: string): voi
     dismiss(state, agent);
     state.log(agent.handle, to, 'stopped', reason);
   }
-  cancelChores(state, (errand) => 'assignmentId' in errand && errand.assignmentId === assignment.id);
+  cancelChores(
+    state,
+    (errand) => 'assignmentId' in errand && errand.assignmentId === assignment.id && !mustFinish(errand),
+  );
   withdraw(
     state,
-    openCards(state).filter(({ detail }) => detail.kind === 'hire' && detail.assignmentId === assignment.id),
+    openCards(state).filter(
+      ({ detail }) => 'assignmentId' in detail && detail.assignmentId === assignment.id,
+    ),
   );
 }
 
@@ -39,4 +45,13 @@ export function stopWork(state: RunState, assignment: Assignment, reason: string
 export function abandon(state: RunState, assignment: Assignment, reason: string): void {
   stopWork(state, assignment, reason);
   markClosed(state, assignment);
+  const { parentId, head: handle, brief } = assignment;
+  if (!parentId) return;
+  const cost = state.ledger.lease(assignment.leaseId).spent;
+  const result = { ending: 'stopped' as const, report: reason, commit: brief.base, outcome: null };
+  state.agenda.push({
+    do: 'tell',
+    assignmentId: parentId,
+    event: { ...result, type: 'returned', handle, cost },
+  });
 }

@@ -1,11 +1,12 @@
-import { formatMoney, type Money, toUsd } from '@/lib/core/money';
+import { formatMoney, fromUsd, type Money, toUsd } from '@/lib/core/money';
 import { badInput, refused } from '@/lib/core/problem';
 import { prompt } from '@/lib/core/prompt';
 import { abandon } from './abandon';
 import { addMoney, exhaustedBy, heldForMoney } from './budget-card';
-import type { CardDetail, CardKind } from './card-detail';
-import { closeCard } from './cards';
+import type { CardKind } from './card-detail';
+import { type Answers, type AnswersTo, type CardOf, closeCard } from './cards';
 import { answerCall } from './conversation';
+import { DELIVERY_ANSWERS } from './delivery/answers';
 import { addChore, queueChore } from './errands';
 import { acceptHire, declineHire } from './hiring';
 import { retryAll } from './holds';
@@ -18,13 +19,6 @@ import type { RunState } from './state';
 import { wake } from './status';
 
 // What the owner's answer to each kind of card does. No agent's tool leads here.
-
-type CardOf<Kind extends CardKind> = Card & { detail: Extract<CardDetail, { kind: Kind }> };
-
-interface Answers<Kind extends CardKind> {
-  approve(state: RunState, card: CardOf<Kind>): void;
-  deny(state: RunState, card: CardOf<Kind>): void;
-}
 
 const askerOf = (state: RunState, card: Card): Agent => state.agent(card.asker ?? state.run.head);
 const because = (what: string, { answer }: Card): string => (answer ? `${what}: ${answer}` : `${what}.`);
@@ -61,15 +55,22 @@ function denyMoney(state: RunState, card: Card): void {
   }
 }
 
-const ANSWERS: { [Kind in CardKind]: Answers<Kind> } = {
+function tellOfGate(state: RunState, { status, answer: text, detail }: CardOf<'gate'>): void {
+  const event = { type: 'answered' as const, key: detail.key, approved: status === 'approved', text };
+  state.agenda.push({ do: 'tell', assignmentId: detail.assignmentId, event });
+}
+
+const ANSWERS: AnswersTo<CardKind> = {
   plan: {
-    approve(state, { amount }) {
+    approve(state, card) {
       const { root } = state.ledger;
-      const cap = amount ?? 0;
+      const extra = card.detail.extras.find(({ pattern }) => pattern === card.answer);
+      const cap = (card.amount ?? 0) + fromUsd(extra?.extraUsd ?? 0);
       if (cap < root.spent)
         throw badInput(`Planning has spent ${formatMoney(root.spent)}, so the cap cannot be less.`);
       state.ledger.setCeiling(root, cap);
       state.editRun({ approvedAt: new Date(), plan: { ...state.run.plan, budgetUsd: toUsd(cap) } });
+      if (extra) state.editRun({ opening: extra.pattern, options: extra.options ?? null });
       addChore(state, { do: 'begin' });
     },
     deny: (state, card) => stopRun(state, because('The owner denied the plan', card)),
@@ -122,10 +123,17 @@ const ANSWERS: { [Kind in CardKind]: Answers<Kind> } = {
     approve: retryAll,
     deny: (state, card) => stopRun(state, `${because('The owner gave up', card)}\n\n${card.detail.cause}`),
   },
-  merge: {
-    approve: (state, card) => addChore(state, { do: 'merge', cardId: card.id }),
-    deny() {},
+  leave: { approve: permit, deny: forbid },
+  gate: {
+    approve(state, card) {
+      const labels = card.detail.choices?.map(({ label }) => label);
+      if (labels && !labels.includes(card.answer ?? ''))
+        throw badInput(`Answer with one of: ${labels.join(', ')}.`);
+      tellOfGate(state, card);
+    },
+    deny: tellOfGate,
   },
+  ...DELIVERY_ANSWERS,
 };
 
 export type Answer =

@@ -3,12 +3,10 @@ import { digestOf } from '@/lib/core/digest';
 import { toUsd } from '@/lib/core/money';
 import type { Anchor } from '@/lib/payoff/row';
 import { recordRow } from '@/lib/payoff/store';
-import type { Result } from './pattern';
+import type { Measured } from './pattern';
 import type { Attempt } from './progress';
 import type { Assignment } from './records';
 import type { RunState } from './state';
-
-type Measured = NonNullable<Result['attempt']>;
 
 /** Null when the attempt says nothing of its shape: it was scripted, steered or cut short. */
 export function attemptOf(
@@ -22,7 +20,7 @@ export function attemptOf(
   const wasPlanned = isDeepStrictEqual(plan.ladder[rung], shape);
   const paysForPlanning = assignment.reportsTo === null && wasPlanned && rung === 0;
   return {
-    key: `${assignment.id}/${shape.pattern}/${rung}`,
+    key: `${assignment.id}/${shape.pattern}/${shape.model}/${shape.width}/${rung}`,
     row: {
       ...shape,
       taskType: plan.taskType,
@@ -33,7 +31,7 @@ export function attemptOf(
       capUsd: toUsd(state.ledger.lease(assignment.leaseId).ceiling ?? 0) || null,
       failedRungs,
       seconds: Math.round((Date.now() - assignment.createdAt.getTime()) / 1000),
-      predicted: wasPlanned ? (plan.rungChances?.[rung] ?? plan.chance.mean) : null,
+      predicted: wasPlanned ? ((plan.rungChances ?? [plan.chance.mean])[rung] ?? null) : null,
       planningUsd: paysForPlanning ? toUsd(state.run.planningCost) : null,
       runId: state.run.id,
     },

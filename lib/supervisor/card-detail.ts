@@ -1,5 +1,6 @@
+import type { PatternName } from '@/lib/core/words';
 import type { Plan } from '@/lib/planner/types';
-import type { Check, FileChange } from '@/lib/workspace/types';
+import type { DeliveryCard } from './delivery/types';
 
 export interface Hold {
   handle: string;
@@ -7,9 +8,29 @@ export interface Hold {
   handover: string;
 }
 
+/** Something more that the owner can choose when approving a plan, by answering with its pattern's name. */
+export interface Extra {
+  pattern: PatternName;
+  label: string;
+  text: string;
+  /** What it adds to the cap. */
+  extraUsd: number;
+  options?: unknown;
+}
+
+/** A decision that a pattern puts to the owner. */
+export interface Gate {
+  /** Markdown. */
+  text: string;
+  approveLabel: string;
+  patch?: string;
+  /** Shown side by side. An approval names one by its label. */
+  choices?: { label: string; text: string; patch?: string }[];
+}
+
 /** What each kind of card shows, and so what an approval is bound to. */
 export type CardDetail =
-  | { kind: 'plan'; need: string; plan: Plan }
+  | { kind: 'plan'; need: string; plan: Plan; extras: Extra[] }
   | { kind: 'hire'; assignmentId: string; handle: string; need: string; plan: Plan }
   | { kind: 'budget'; raisesCap: boolean; holds: Hold[]; buys: string }
   | { kind: 'question'; question: string; options: string[] }
@@ -18,15 +39,10 @@ export type CardDetail =
   | { kind: 'loop'; handle: string }
   /** Something outside the team is broken: the provider, the key, the project's set-up. */
   | { kind: 'retry'; cause: string }
-  | {
-      kind: 'merge';
-      commit: string;
-      branch: string;
-      files: FileChange[];
-      before: Check | null;
-      after: Check | null;
-      report: string;
-    };
+  /** A tool call that needs the owner's leave. */
+  | { kind: 'leave'; text: string }
+  | ({ kind: 'gate'; assignmentId: string; key: string } & Gate)
+  | DeliveryCard;
 
 export type CardKind = CardDetail['kind'];
 export type CardStatus = 'open' | 'approved' | 'denied' | 'withdrawn';

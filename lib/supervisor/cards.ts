@@ -14,22 +14,34 @@ export interface CardDraft {
   blocks?: string;
 }
 
-/** What stops the most work comes first. */
+export type CardOf<Kind extends CardKind> = Card & { detail: Extract<CardDetail, { kind: Kind }> };
+
+export interface Answers<Kind extends CardKind> {
+  approve(state: RunState, card: CardOf<Kind>): void;
+  deny(state: RunState, card: CardOf<Kind>): void;
+}
+
+export type AnswersTo<Kinds extends CardKind> = { [Kind in Kinds]: Answers<Kind> };
+
+/** What stops the most work comes first. Delivery stops none. */
 const URGENCY: CardKind[] = [
   'retry',
   'budget',
   'command',
   'host',
+  'leave',
   'loop',
   'question',
+  'gate',
   'hire',
   'plan',
-  'merge',
 ];
+const rankOf = ({ detail }: Card): number =>
+  URGENCY.includes(detail.kind) ? URGENCY.indexOf(detail.kind) : URGENCY.length;
 
 export const byUrgency = (a: Card, b: Card): number =>
   Number(b.status === 'open') - Number(a.status === 'open') ||
-  (a.status === 'open' ? URGENCY.indexOf(a.detail.kind) - URGENCY.indexOf(b.detail.kind) : 0) ||
+  (a.status === 'open' ? rankOf(a) - rankOf(b) : 0) ||
   a.createdAt.getTime() - b.createdAt.getTime() ||
   a.position - b.position;
 

@@ -4,9 +4,12 @@ import { clip } from '@/lib/core/text';
 import { type Outcome, OWNER } from '@/lib/core/words';
 import { markClosed, stopWork } from './abandon';
 import { attemptOf, canProve, recordOutcome } from './attempts';
+import { offerResult } from './delivery/hooks';
 import { addChore } from './errands';
 import { nameAll, workOutFor } from './hierarchy';
 import { deliver } from './inbox';
+import { resetCheckout } from './members';
+import { rememberResult } from './memory';
 import type { Result } from './pattern';
 import type { Attempt } from './progress';
 import type { Assignment } from './records';
@@ -19,12 +22,18 @@ const REFEREE_OUTPUT_LENGTH = 3000;
 export function finish(state: RunState, assignment: Assignment, result: Result): void {
   stopWork(state, assignment, `No longer needed: @${assignment.head}'s assignment has ended.`);
   state.assignments.edit(assignment, { result });
-  const isUnchecked = assignment.brief.referee && !result.check && result.ending === 'finished';
+  const isUnchecked =
+    assignment.brief.referee && !result.outcome && !result.check && result.ending === 'finished';
   if (isUnchecked) addChore(state, { do: 'conclude', assignmentId: assignment.id });
   else close(state, assignment, result);
 }
 
-function outcomeOf(state: RunState, assignment: Assignment, { ending, check }: Result): Outcome | null {
+function outcomeOf(
+  state: RunState,
+  assignment: Assignment,
+  { ending, check, outcome }: Result,
+): Outcome | null {
+  if (outcome) return outcome;
   if (ending === 'stopped') return null;
   // Work that was asked to wrap up is unfinished, not wrong.
   if (check?.result === 'fail') return state.run.wrappingUp ? null : 'fail';
@@ -36,12 +45,14 @@ export function close(state: RunState, assignment: Assignment, result: Result): 
   const { brief, head, reportsTo } = assignment;
   const cost = state.ledger.lease(assignment.leaseId).spent - assignment.spentBefore;
   const outcome = outcomeOf(state, assignment, result);
-  const attempt =
-    outcome && attemptOf(state, assignment, result.attempt ?? { shape: brief.shape, cost, failedRungs: [] });
-  if (result.check && canProve(assignment)) recordOutcome(state, attempt, outcome === 'pass', 'referee');
+  const { attempt: measured = { shape: brief.shape, cost, failedRungs: [] } } = result;
+  const attempt = outcome && measured && attemptOf(state, assignment, measured);
+  const isProven = result.outcome ? result.outcome !== 'unverified' : result.check && canProve(assignment);
+  if (isProven) recordOutcome(state, attempt, outcome === 'pass', 'referee');
 
   state.assignments.edit(assignment, { result });
   markClosed(state, assignment);
+  handToHead(state, assignment, result);
   const ending = outcome === 'fail' ? 'failed' : result.ending;
   const reportSeq = state.log(
     head,
@@ -50,6 +61,11 @@ export function close(state: RunState, assignment: Assignment, result: Result): 
     [result.report, ...caveatsOf(assignment, result)].join('\n\n'),
   );
   state.seats.edit(state.seatOf(state.agent(head)), { reportSeq });
+  if (assignment.parentId) {
+    const event = { ...result, type: 'returned' as const, handle: head, outcome, cost };
+    return void state.agenda.push({ do: 'tell', assignmentId: assignment.parentId, event });
+  }
+  rememberResult(state, assignment, result, outcome);
   if (reportsTo === null) return closeTop(state, assignment, result, outcome, attempt);
 
   const manager = state.agent(reportsTo);
@@ -65,6 +81,22 @@ export function close(state: RunState, assignment: Assignment, result: Result): 
     stillOut: nameAll(workOutFor(state, manager).map((each) => each.head)),
   });
   deliver(state, manager, letter, 'soon');
+}
+
+/** The head of a vote or market did none of the work, and whatever it is asked next starts from the result. */
+function handToHead(state: RunState, { head, brief }: Assignment, { commit, report }: Result): void {
+  const agent = state.agent(head);
+  if (agent.messageCount > 0) {
+    if (commit !== brief.base && commit !== agent.commit) resetCheckout(state, agent, commit);
+    return;
+  }
+  state.agents.edit(agent, { commit });
+  deliver(
+    state,
+    agent,
+    prompt('mail/result', { task: brief.task, report: clip(report, REPORT_LENGTH) }),
+    'never',
+  );
 }
 
 /** What Headcount itself found, beside what the agent claims. */
@@ -87,6 +119,7 @@ function closeTop(
   const { report, check = null, veto = null } = result;
   const commit = result.commit === brief.base ? null : (check?.commit ?? result.commit);
   state.editRun({ outcome, report, check, veto, commit, attempt });
-  const isMergeable = result.ending === 'finished' && check?.result !== 'fail' && veto === null;
-  if (isMergeable && commit && state.team.repository) addChore(state, { do: 'offer' });
+  const isMergeable =
+    result.ending === 'finished' && !result.delivered && check?.result !== 'fail' && veto === null;
+  if (isMergeable && commit && state.team.repository) offerResult(state);
 }

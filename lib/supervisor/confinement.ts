@@ -1,6 +1,5 @@
 import type { Environment } from '@/lib/workspace/types';
 import type { CardDraft } from './cards';
-import type { Run } from './records';
 import type { Services } from './services';
 
 // Where no sandbox works, nothing runs that the owner has not seen.
@@ -12,5 +11,5 @@ export const commandCard = (who: string, command: string): CardDraft => ({
 });
 
 /** An unconfined checkout gets no set-up by itself. Its agent can ask to run that like any command. */
-export const checkoutEnvironment = ({ workspace }: Services, { environment }: Run): Environment =>
+export const checkoutEnvironment = ({ workspace }: Services, environment: Environment): Environment =>
   workspace.sandbox.works ? environment : { ...environment, setup: null, services: [] };

@@ -29,6 +29,12 @@ export const textIn = (content: Block[]): string =>
     .join('\n\n')
     .trim();
 
+export function asText(block: Block): string[] {
+  if (block.type === 'text') return [block.text];
+  if (block.type === 'tool_use') return [`[called ${block.name} ${JSON.stringify(block.input)}]`];
+  return block.type === 'tool_result' ? [`[result] ${block.content}`] : [];
+}
+
 /** History only grows: thinking signatures bind everything that came before them. */
 export function append(state: RunState, agent: Agent, { role, content }: Message): void {
   state.outbox.messages.push({

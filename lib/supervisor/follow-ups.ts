@@ -1,10 +1,10 @@
 import type { Shape } from '@/lib/core/words';
 import type { Plan } from '@/lib/planner/types';
-import { begin, leaseFor, propose } from './assignments';
-import { openCards, withdraw } from './cards';
-import { cancelChores } from './errands';
+import { begin, leaseFor } from './assignments';
+import { withdrawOffer } from './delivery/hooks';
 import { isInRun, openAssignmentOf, superiorsOf, topAssignment } from './hierarchy';
 import { wakingLetters } from './inbox';
+import { propose } from './proposal';
 import { patternOf } from './protocol';
 import type { Agent, Assignment } from './records';
 import type { RunState } from './state';
@@ -38,9 +38,7 @@ function followUp(state: RunState, agent: Agent, top: Assignment): void {
   const plan: Plan = { ...(last ?? top).plan, ...shape, ladder: [shape], effort: agent.effort };
 
   if (top.status === 'closed') {
-    // The result is about to change, so what was on offer no longer stands.
-    cancelChores(state, (errand) => errand.do === 'offer');
-    withdraw(state, openCards(state, 'merge'));
+    withdrawOffer(state);
     state.editRun({ outcome: null, attempt: null });
   }
   renewAllowance(state, agent);

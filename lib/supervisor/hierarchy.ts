@@ -31,6 +31,12 @@ export function workOutFor(state: RunState, senior: Agent): Assignment[] {
   });
 }
 
+/** The nearest delegated assignment that the agent works within. No message crosses from one to another. */
+export const delegationOf = (state: RunState, agent: Agent): Assignment | undefined =>
+  [agent, ...superiorsOf(state, agent)]
+    .map((each) => openAssignmentOf(state, each))
+    .find((each) => each?.parentId);
+
 /** The assignment that the run's result comes from. */
 export const topAssignment = (state: RunState): Assignment | undefined =>
   state.assignments.all().findLast((assignment) => assignment.reportsTo === null);

@@ -4,16 +4,17 @@ import { prompt } from '@/lib/core/prompt';
 import { oneLine } from '@/lib/core/text';
 import { HEADCOUNT, OWNER } from '@/lib/core/words';
 import { markClosed } from './abandon';
-import { begin, type Job, propose } from './assignments';
+import { begin } from './assignments';
 import { raiseCard } from './cards';
 import { superiorsOf } from './hierarchy';
 import { deliver } from './inbox';
+import { type Proposal, propose } from './proposal';
 import type { Agent, Assignment } from './records';
 import type { RunState } from './state';
 
 const MOST_LEVELS = 20;
 
-export interface Hire extends Pick<Job, 'head' | 'task' | 'notes' | 'plan' | 'referee' | 'start'> {
+export interface Hire extends Pick<Proposal, 'head' | 'task' | 'notes' | 'plan' | 'referee' | 'start'> {
   need: string;
   /** The shape in words, for the card. */
   described: string;

@@ -31,11 +31,11 @@ export function holdForMoney(state: RunState, agent: Agent, handover: string, ne
 
 /** Wakes the manager, who would otherwise wait for ever. */
 export function reportHold(state: RunState, agent: Agent, handover: string): void {
-  const { reportsTo } = state.assignmentOf(agent);
+  const { reportsTo, parentId } = state.assignmentOf(agent);
   const spent = formatMoney(state.seatOf(agent).spent);
   const text = `Held at the end of its budget after ${spent}, with its work saved.\n\n${handover}`;
   state.log(agent.handle, reportsTo ?? OWNER, 'stopped', text);
-  if (reportsTo === null) return;
+  if (reportsTo === null || parentId) return;
   const values = {
     handle: agent.handle,
     text: clip(text, HANDOVER_LENGTH),

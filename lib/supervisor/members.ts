@@ -56,7 +56,11 @@ function enlist(state: RunState, assignment: Assignment, { handle, role, kit, mo
 /** Gives the assignment a member: a new one, or one who is on the team and keeps all it has learned. */
 export function seat(state: RunState, assignment: Assignment, hire: Hire): Agent {
   const agent = state.findAgent(hire.handle) ?? enlist(state, assignment, hire);
-  if (agent.runId !== state.run.id) {
+  if (agent.messageCount === 0 && assignment.measured) {
+    // One who has never had a turn has nothing to keep, and can take any part.
+    const { role, kit, model = assignment.brief.shape.model, at: commit = assignment.brief.base } = hire;
+    state.agents.edit(agent, { role, kit, model, commit, briefingId: null });
+  } else if (agent.runId !== state.run.id) {
     // The owner's branch has probably moved since its last run.
     state.agents.edit(agent, { move: { how: 'merge', commit: assignment.brief.base }, rounds: 0 });
   }

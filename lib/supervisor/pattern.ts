@@ -1,6 +1,11 @@
 import type { Money } from '@/lib/core/money';
-import type { Ending, PatternName, Shape } from '@/lib/core/words';
-import type { Check } from '@/lib/workspace/types';
+import type { Ending, Outcome, PatternName, Shape } from '@/lib/core/words';
+import type { Db } from '@/lib/db/db';
+import type { Finding } from '@/lib/memory/finding';
+import type { Plan } from '@/lib/planner/types';
+import type { Check, Referee, TeamFiles } from '@/lib/workspace/types';
+import type { Extra, Gate } from './card-detail';
+import type { Delivered, Slice } from './delivery/types';
 
 /** What a pattern knows of its assignment. It never changes. */
 export interface Brief {
@@ -16,6 +21,8 @@ export interface Brief {
   referee: { command: string; digest: string; before: Check; hidden: boolean } | null;
   /** What a pinned judge is to decide by, for a market that has no command to run. */
   judge: { criteria: string; digest: string } | null;
+  /** For the pattern alone to read. */
+  options: unknown;
 }
 
 /** The sets of tools a member can be given. What a role may not do is not in its set. */
@@ -26,6 +33,8 @@ export type Kit =
   | 'manager'
   /** Edits its own checkout, and has no way to reach another member. */
   | 'blind'
+  /** Reads and runs commands in a checkout that it cannot write to. */
+  | 'reader'
   /** No tools: it only reads what it is told and answers. */
   | 'none';
 
@@ -44,7 +53,26 @@ export interface Reported {
 
 export type PatternEvent =
   /** A member's turn ended and it has nothing outstanding. */
-  Reported | { type: 'checked'; handle: string; check: Check };
+  | Reported
+  | { type: 'checked'; handle: string; check: Check }
+  | { type: 'done'; job: string; input: unknown; output: unknown }
+  /** The owner's answer to a gate. `text` is the choice, a remark or the reason. */
+  | { type: 'answered'; key: string; approved: boolean; text: string | null }
+  | ({ type: 'delivered' } & Delivered)
+  /** A delegated assignment has closed. Its payoff rows are written already. */
+  | ({ type: 'returned'; handle: string; outcome: Outcome | null; cost: Money } & Omit<Result, 'outcome'>);
+
+/** A whole assignment within this one, with a shape, a base and a referee of its own. */
+export interface Delegation {
+  handle: string;
+  task: string;
+  notes: string;
+  ladder: [Shape, ...Shape[]];
+  /** What the referee compares with, and what its members start from. */
+  base: string;
+  start: string;
+  referee: Referee | null;
+}
 
 /** What a pattern hands back to whoever gave it the assignment. */
 export interface Result {
@@ -55,8 +83,18 @@ export interface Result {
   check?: Check;
   /** Why this work may not be merged, such as a review that it did not pass. */
   veto?: string;
-  /** What the payoff row is about, when that is not the whole assignment: a ladder's last rung. */
-  attempt?: { shape: Shape; cost: Money; failedRungs: Shape[] };
+  /** For a pattern that has had checks of its own run. `pass` and `fail` make a payoff row. */
+  outcome?: Outcome;
+  /** The pattern has offered its work itself, so no merge card follows. */
+  delivered?: true;
+  /** What the payoff row is about, when that is not the whole assignment: a ladder's last rung. Null is no row. */
+  attempt?: Measured | null;
+}
+
+export interface Measured {
+  shape: Shape;
+  cost: Money;
+  failedRungs: Shape[];
 }
 
 export type Effect =
@@ -65,14 +103,26 @@ export type Effect =
   /** Starts a member's next turn; with `at`, in a checkout moved to that commit. */
   | { type: 'direct'; handle: string; from: string; text: string; at?: string }
   /** Starts a member again on another model, with a new conversation and a checkout at the base. */
-  | { type: 'restart'; handle: string; model: string; text: string }
+  | { type: 'restart'; handle: string; model: string; text: string; at?: string }
   /** Ends a member's turn after the call in flight, which is paid for anyway. It reports as stopped. */
   | { type: 'stop'; handle: string; reason: string }
   | { type: 'check'; handle: string; commit: string }
   /** A Traffic line that wakes nobody and enters no conversation. */
   | { type: 'note'; text: string }
   /** A payoff row for one member's own refereed attempt. The whole assignment's row is automatic. */
-  | { type: 'record'; shape: Shape; success: boolean; cost: Money; failedRungs: Shape[] }
+  | ({ type: 'record'; success: boolean; anchor?: 'owner' } & Measured)
+  /** Runs one of the pattern's `jobs`. Its output comes back as `done`. */
+  | { type: 'job'; job: string; input: unknown }
+  /** Raises a card for the owner, whose answer comes back as `answered`. */
+  | ({ type: 'ask'; key: string; title: string; recommendation: string } & Gate)
+  /** Offers a commit for merge and deploy before the pattern is done. Its fate comes back as `delivered`. */
+  | ({ type: 'deliver' } & Slice)
+  /** Its result comes back as `returned`. The head must have been hired. */
+  | ({ type: 'delegate' } & Delegation)
+  /** Writes to the project's memory. Lines are cited as they are at `commit`. */
+  | { type: 'remember'; findings: Finding[]; commit: string }
+  /** Gives the need over to the run's planned shape, on this base and with this referee or else the run's own. */
+  | { type: 'hand-over'; base?: string; referee?: Referee }
   /** Ends the assignment and stops whoever is still at work. */
   | ({ type: 'finish' } & Result);
 
@@ -86,13 +136,45 @@ export interface Board {
   phase: string;
   entries: { handle: string; label: string; text: string; mark: 'pending' | 'done' | 'chosen' | 'out' }[];
   tally?: { option: string; votes: number }[];
+  /** Gates that the work passes in order. */
+  stages?: { name: string; handles: string[]; text: string; mark: 'pending' | 'active' | 'done' | 'out' }[];
 }
+
+/** What a pattern's slow work may use. */
+export interface JobContext {
+  db: Db;
+  files: TeamFiles;
+  brief: Brief;
+  runId: string;
+  /** The owner's, which a job may read and never write. */
+  repository: string | null;
+  /** The assignment's own, with the files that it protects. */
+  referee: Referee | null;
+  /** Runs a referee in a clean checkout of `commit`, with its files as at `base`. It never returns `broken`. */
+  check(referee: Referee, base: string, commit: string): Promise<Check>;
+  /** All that a member has been told or has read, as text. */
+  seenBy(handle: string): Promise<string>;
+}
+
+/** It must be safe to run twice. A `Problem` holds the run with its message. */
+export type Job = (input: never, context: JobContext) => Promise<unknown>;
 
 /** A protocol as a pure reducer. Its state is stored as JSON between events. */
 export interface Pattern<State = unknown> {
   /** The pattern that runs when the head is given more to do after this one has finished. */
   followUp: PatternName;
   readsPatches?: boolean;
+  /** Why the head's work may not be merged until the pattern has finished. */
+  vetoUntilFinished?: string;
+  /** Its members, and those it delegates to, are told nothing from the project's memory. */
+  forgetful?: boolean;
+  jobs?: Record<string, Job>;
+  /** What the plan card offers, for a pattern that can open a run in place of the planned one. */
+  offer?(situation: {
+    plan: Plan;
+    hasRepository: boolean;
+    referee: 'none' | 'passes' | 'fails';
+  }): Omit<Extra, 'pattern'> | null;
   start(brief: Brief): Step<State>;
   react(state: State, event: PatternEvent, brief: Brief): Step<State>;
   board(state: State, brief: Brief): Board | null;

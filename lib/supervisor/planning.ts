@@ -1,4 +1,5 @@
 import { formatUsd, fromUsd } from '@/lib/core/money';
+import type { PatternName } from '@/lib/core/words';
 import type { Db } from '@/lib/db/db';
 import type { Model } from '@/lib/model/types';
 import { fromRows } from '@/lib/payoff/store';
@@ -7,7 +8,10 @@ import { plan } from '@/lib/planner/plan';
 import { checkSteering } from '@/lib/planner/steering';
 import type { Assessment, Plan, PlanRequest } from '@/lib/planner/types';
 import { Wording } from '@/lib/planner/wording';
+import type { SandboxStatus } from '@/lib/workspace/types';
+import type { Extra } from './card-detail';
 import { openCards, raiseCard, withdraw } from './cards';
+import type { Run } from './records';
 import type { Provider } from './services';
 import type { RunState } from './state';
 
@@ -42,14 +46,33 @@ export function describePlan({ catalog }: Provider, { ladder, ...shape }: Plan):
     : words.shape(shape);
 }
 
+/** A referee that passes already cannot tell one attempt from another, so the planner counts it as none. */
+export const asPlanned = ({ request, greenBefore }: Run): PlanRequest =>
+  greenBefore && request.pins.pattern !== 'market' ? { ...request, hasReferee: false } : request;
+
+function extrasFor({ run, team, patterns, agents }: RunState, plan: Plan): Extra[] {
+  if (team.demo || agents.size > 0 || run.options !== null) return [];
+  const referee = run.referee ? (run.greenBefore ? 'passes' : 'fails') : 'none';
+  return (Object.keys(patterns) as PatternName[]).flatMap((pattern) => {
+    const offer = patterns[pattern].offer?.({ plan, hasRepository: team.repository !== null, referee });
+    return offer ? [{ ...offer, pattern }] : [];
+  });
+}
+
 /** Puts the plan to the owner, in place of any earlier one. */
-export function offerPlan(state: RunState, provider: Provider, plan: Plan): void {
+export function offerPlan(state: RunState, provider: Provider, plan: Plan, sandbox: SandboxStatus): void {
+  const advice = [
+    !sandbox.works &&
+      `There is no sandbox, so every command will need a card. ${sandbox.cause} ${sandbox.cure}`,
+    state.run.greenBefore && 'The referee passes already, so it can show no more than “no regressions”.',
+    `It should cost about ${formatUsd(plan.expectedCostUsd)}, and cannot pass the cap.`,
+  ];
   state.editRun({ plan });
   withdraw(state, openCards(state, 'plan'));
   raiseCard(state, {
     title: `Start ${describePlan(provider, plan)}, for up to ${formatUsd(plan.budgetUsd)}?`,
-    recommendation: `Approve. It should cost about ${formatUsd(plan.expectedCostUsd)}, and cannot pass the cap.`,
-    detail: { kind: 'plan', need: state.run.request.need, plan },
+    recommendation: `Approve. ${advice.filter(Boolean).join(' ')}`,
+    detail: { kind: 'plan', need: state.run.request.need, plan, extras: extrasFor(state, plan) },
     amount: fromUsd(plan.budgetUsd),
   });
 }

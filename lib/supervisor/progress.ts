@@ -1,6 +1,7 @@
 import type { Money } from '@/lib/core/money';
 import type { Ending } from '@/lib/core/words';
 import type { PayoffRow } from '@/lib/payoff/row';
+import type { DeliveryErrand } from './delivery/types';
 
 // How far agents and chores have come. All of it is stored, so any process can take the next step.
 
@@ -69,5 +70,5 @@ export type Errand =
   | { do: 'check'; assignmentId: string; handle: string; commit: string }
   | { do: 'conclude'; assignmentId: string }
   | { do: 'save'; agentId: string }
-  | { do: 'offer' }
-  | { do: 'merge'; cardId: string };
+  | { do: 'job'; assignmentId: string; job: string; input: unknown }
+  | DeliveryErrand;

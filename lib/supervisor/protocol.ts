@@ -1,9 +1,13 @@
 import { HEADCOUNT } from '@/lib/core/words';
 import { attemptOf, canProve, recordOutcome } from './attempts';
+import { raiseCard } from './cards';
 import { finish } from './closing';
+import { delegate, handOver } from './delegation';
+import { offerSlice } from './delivery/hooks';
 import { addChore } from './errands';
 import { stopTurn } from './interrupt';
 import { logStart, resetCheckout, seat, startAfresh, startTurn } from './members';
+import { remember } from './memory';
 import type { Effect, Pattern, PatternEvent, Step } from './pattern';
 import type { Assignment } from './records';
 import type { RunState } from './state';
@@ -12,6 +16,9 @@ import type { RunState } from './state';
 
 export const patternOf = (state: RunState, { brief }: Assignment): Pattern =>
   state.patterns[brief.shape.pattern];
+
+export const vetoOf = (state: RunState, assignment: Assignment): string | undefined =>
+  assignment.result ? assignment.result.veto : patternOf(state, assignment).vetoUntilFinished;
 
 export function startPattern(state: RunState, assignment: Assignment): void {
   follow(state, assignment, patternOf(state, assignment).start(assignment.brief));
@@ -29,7 +36,7 @@ function follow(state: RunState, assignment: Assignment, step: Step<unknown>): v
 }
 
 const startsNewWork = (effect: Effect, { head }: Assignment): boolean =>
-  effect.type === 'restart' ||
+  ['restart', 'delegate', 'hand-over', 'ask'].includes(effect.type) ||
   ((effect.type === 'hire' || effect.type === 'direct') && effect.handle !== head);
 
 function carryOut(state: RunState, assignment: Assignment, effect: Effect): void {
@@ -50,7 +57,7 @@ function carryOut(state: RunState, assignment: Assignment, effect: Effect): void
     case 'restart': {
       const agent = state.agent(effect.handle);
       startAfresh(state, agent, effect.model);
-      resetCheckout(state, agent, assignment.brief.base);
+      resetCheckout(state, agent, effect.at ?? assignment.brief.base);
       logStart(state, agent, assignment);
       return startTurn(state, agent, effect.text);
     }
@@ -71,9 +78,33 @@ function carryOut(state: RunState, assignment: Assignment, effect: Effect): void
     case 'note':
       return void state.log(HEADCOUNT, assignment.head, 'note', effect.text);
     case 'record':
-      if (canProve(assignment))
-        recordOutcome(state, attemptOf(state, assignment, effect), effect.success, 'referee');
-      return;
+      if (!effect.anchor && !canProve(assignment)) return;
+      return recordOutcome(
+        state,
+        attemptOf(state, assignment, effect),
+        effect.success,
+        effect.anchor ?? 'referee',
+      );
+    case 'job':
+      return addChore(state, {
+        do: 'job',
+        assignmentId: assignment.id,
+        job: effect.job,
+        input: effect.input,
+      });
+    case 'ask': {
+      const { type: _, title, recommendation, ...gate } = effect;
+      const detail = { kind: 'gate' as const, assignmentId: assignment.id, ...gate };
+      return raiseCard(state, { title, recommendation, detail });
+    }
+    case 'deliver':
+      return offerSlice(state, assignment, effect);
+    case 'delegate':
+      return delegate(state, assignment, effect);
+    case 'remember':
+      return remember(state, effect.findings, effect.commit);
+    case 'hand-over':
+      return handOver(state, assignment, effect);
     case 'finish': {
       const { type: _, ...result } = effect;
       return finish(state, assignment, result);

@@ -2,33 +2,37 @@ import { prompt } from '@/lib/core/prompt';
 import { HEADCOUNT, OWNER, type RunStatus } from '@/lib/core/words';
 import { abandon } from './abandon';
 import { openCards, withdraw } from './cards';
+import { mustFinish } from './delivery/hooks';
 import { cancelChores } from './errands';
 import { topAssignment } from './hierarchy';
 import { deliver, mute } from './inbox';
 import { stopTurn } from './interrupt';
 import { GRACE_STEPS } from './members';
+import { vetoOf } from './protocol';
 import type { RunState } from './state';
 
 export function endRun(state: RunState, status: RunStatus): void {
   withdraw(state, openCards(state));
   mute(state, state.mail.all());
   state.ledger.releaseAll();
+  state.agenda.length = 0;
   state.editRun({ status, endedAt: new Date() });
 }
 
 /** Ends every turn and command now. Work is saved, and a merge that has begun is let finish. */
 export function stopRun(state: RunState, reason: string): void {
-  const hadResult = topAssignment(state)?.status === 'closed';
+  const top = topAssignment(state);
+  const hadResult = top?.status === 'closed';
   const wasQuiet = state.busy().length === 0;
   for (const assignment of state.assignments.all()) {
     if (assignment.status !== 'closed') abandon(state, assignment, reason);
   }
-  cancelChores(state, (errand) => errand.do !== 'save' && errand.do !== 'merge');
+  cancelChores(state, (errand) => errand.do !== 'save' && !mustFinish(errand));
   if (wasQuiet) state.log(HEADCOUNT, OWNER, 'stopped', reason);
   if (!hadResult) {
     const head = state.findAgent(state.run.head);
     const commit = head?.runId === state.run.id && head.commit !== state.run.start ? head.commit : null;
-    state.editRun({ report: reason, commit, check: null });
+    state.editRun({ report: reason, commit, check: null, veto: (top && vetoOf(state, top)) ?? null });
   }
   endRun(state, 'stopped');
 }
@@ -45,7 +49,11 @@ export function wrapUp(state: RunState): void {
     state.assignments.edit(assignment, { measured: false });
     if (assignment.state === null) abandon(state, assignment, 'Wrapped up before it began.');
   }
-  withdraw(state, [...openCards(state, 'question'), ...openCards(state, 'retry')]);
+  withdraw(state, [
+    ...openCards(state, 'question'),
+    ...openCards(state, 'gate'),
+    ...openCards(state, 'retry'),
+  ]);
   const stuck = new Set(state.chores.filter((chore) => chore.dueAt === null).map((chore) => chore.errand));
   cancelChores(state, (errand) => stuck.has(errand));
 

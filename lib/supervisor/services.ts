@@ -2,8 +2,8 @@ import type { Care } from '@/lib/core/words';
 import type { Bus } from '@/lib/db/bus';
 import type { Db } from '@/lib/db/db';
 import type { Endpoint, Model } from '@/lib/model/types';
-import type { Workspace } from '@/lib/workspace/types';
-import type { Team } from './records';
+import type { Environment, Workspace } from '@/lib/workspace/types';
+import type { Run, Team } from './records';
 import type { Patterns } from './state';
 import type { Tool } from './tool';
 
@@ -23,4 +23,6 @@ export interface Services {
   patterns: Patterns;
   tools: Tool[];
   providerFor(team: Pick<Team, 'demo'>): Promise<Provider>;
+  /** As the project has it now, so that mending it mends a run that it holds. */
+  environmentFor(team: Team, run: Run): Promise<Environment>;
 }

@@ -1,18 +1,20 @@
 import type { RunStatus } from '@/lib/core/words';
+import { workThroughAgenda } from './agenda';
 import { syncBudgetCard } from './budget-card';
 import { openCards } from './cards';
-import { close } from './closing';
+import { awaitsOwner } from './delivery/hooks';
 import { startFollowUps } from './follow-ups';
-import { topAssignment, workOutFor } from './hierarchy';
-import { pausedOn, shareMoney } from './holds';
+import { topAssignment } from './hierarchy';
+import { shareMoney } from './holds';
 import type { Result } from './pattern';
 import { endRun } from './run-end';
 import type { RunState } from './state';
-import { wake } from './status';
+import { windDown } from './wind-down';
 
 /** Draws the consequences of a change, in the commit that makes it, so that no rule has to remember them. */
 export function settle(state: RunState): void {
   if (state.run.endedAt) return;
+  workThroughAgenda(state);
   if (state.run.wrappingUp) windDown(state);
   startFollowUps(state);
   shareMoney(state);
@@ -27,7 +29,7 @@ export function settle(state: RunState): void {
 const isQuiet = (state: RunState): boolean =>
   state.chores.size === 0 &&
   !state.assignments.find((assignment) => assignment.status !== 'closed') &&
-  openCards(state, 'merge').length === 0;
+  !awaitsOwner(state);
 
 function finalStatus({ run }: RunState, { ending, check, veto }: Result): RunStatus {
   if (ending === 'stopped') return 'stopped';
@@ -42,22 +44,4 @@ function liveStatus(state: RunState): RunStatus {
   return busy.some((agent) => agent.status === 'held') || openCards(state, 'retry').length > 0
     ? 'held'
     : 'waiting';
-}
-
-/** Wrapping up cuts patterns short and drops hires and questions, so some would wait for what never comes. */
-function windDown(state: RunState): void {
-  const active = new Set([
-    ...state.busy().map((agent) => agent.assignmentId),
-    ...state.chores.all().map(({ errand }) => ('assignmentId' in errand ? errand.assignmentId : '')),
-  ]);
-  for (const assignment of state.assignments.filter(
-    ({ id, status }) => status === 'open' && !active.has(id),
-  )) {
-    const { commit } = state.agent(assignment.head);
-    const report = assignment.result?.report ?? 'Wrapped up before the work was complete.';
-    close(state, assignment, { ending: 'stopped', report, commit: assignment.result?.commit ?? commit });
-  }
-  for (const agent of pausedOn(state.busy(), 'others')) {
-    if (workOutFor(state, agent).length === 0) wake(state, agent);
-  }
 }

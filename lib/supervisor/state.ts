@@ -8,7 +8,7 @@ import { Rows, type Writes } from '@/lib/db/rows';
 import { charges, leases, reservations } from '@/lib/db/schema/ledger';
 import * as tables from '@/lib/db/schema/teams';
 import { type Charge, type Lease, Ledger, type Reservation } from '@/lib/ledger/ledger';
-import type { Pattern } from './pattern';
+import type { Pattern, PatternEvent } from './pattern';
 import type { Agent, Assignment, Card, Chore, Letter, Line, Run, Seat, StoredMessage, Team } from './records';
 
 export type Patterns = Record<PatternName, Pattern>;
@@ -25,6 +25,10 @@ export interface Stored {
   leases: Lease[];
   reservations: Reservation[];
 }
+
+/** What a rule leaves for `settle`, which keeps patterns from being re-entered half way through a step. */
+export type Agendum =
+  { do: 'begin'; assignmentId: string } | { do: 'tell'; assignmentId: string; event: PatternEvent };
 
 /** What a change adds beyond its edits. All of it commits with them, or not at all. */
 class Outbox {
@@ -50,6 +54,7 @@ export class RunState {
   readonly cards: Rows<Card>;
   readonly chores: Rows<Chore>;
   readonly ledger: Ledger;
+  readonly agenda: Agendum[] = [];
   outbox = new Outbox();
 
   private readonly runs: Rows<Run>;

@@ -17,7 +17,11 @@ export const bash = defineTool({
     if (!services.workspace.sandbox.works && !permitted)
       return { card: commandCard(`@${agent.handle}`, command) };
     const checkout = await context.checkout();
-    const { output, exitCode, timedOut } = await checkout.run(command, { timeoutMs: seconds * 1000, signal });
+    const { output, exitCode, timedOut } = await checkout.run(command, {
+      timeoutMs: seconds * 1000,
+      signal,
+      readOnly: agent.kit === 'reader',
+    });
     if (timedOut) return `${output}\n[Timed out after ${seconds} s, and was killed.]`;
     if (exitCode === null) return `${output}\n[Killed before it ended.]`;
     return exitCode === 0 ? output : `${output}\n[Exit status ${exitCode}]`;

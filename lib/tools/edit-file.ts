@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import { defineTool } from '@/lib/supervisor/tool';
-import { WITH_CHECKOUT } from './kits';
+import { WRITERS } from './kits';
 
 export const editFile = defineTool({
   name: 'edit_file',
-  kits: WITH_CHECKOUT,
+  kits: WRITERS,
   effect: 'writes',
   input: z.object({
     path: z.string(),

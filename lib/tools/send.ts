@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { badInput, refused } from '@/lib/core/problem';
 import { OWNER } from '@/lib/core/words';
 import type { CardDraft } from '@/lib/supervisor/cards';
-import { isUnder, openAssignmentOf, superiorsOf } from '@/lib/supervisor/hierarchy';
+import { delegationOf, isUnder, openAssignmentOf, superiorsOf } from '@/lib/supervisor/hierarchy';
 import { send as sendMessage } from '@/lib/supervisor/messages';
 import type { Agent } from '@/lib/supervisor/records';
 import type { RunState } from '@/lib/supervisor/state';
@@ -40,7 +40,7 @@ export const send = defineTool({
       }
       const reader = state.agent(to);
       if (reader === sender) throw badInput('That is you.');
-      if (isInPattern(state, reader))
+      if (isInPattern(state, reader) || delegationOf(state, reader) !== delegationOf(state, sender))
         throw refused(`@${to} is working under a pattern that keeps its members apart. Wait for the result.`);
 
       const [manager] = superiorsOf(state, sender);

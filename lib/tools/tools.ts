@@ -5,6 +5,7 @@ import { bash } from './bash';
 import { bringIn } from './bring-in';
 import { editFile } from './edit-file';
 import { hire } from './hire';
+import { MEMORY_TOOLS } from './memory';
 import { readDiff } from './read-diff';
 import { readFile } from './read-file';
 import { readPage } from './read-page';
@@ -20,6 +21,7 @@ export const allTools = (isReachable?: AddressPolicy): Tool[] => [
   editFile,
   search,
   readPage(isReachable),
+  ...MEMORY_TOOLS,
   send,
   ask,
   hire,

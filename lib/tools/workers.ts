@@ -1,5 +1,6 @@
 import { refused } from '@/lib/core/problem';
 import { isUnder } from '@/lib/supervisor/hierarchy';
+import { vetoOf } from '@/lib/supervisor/protocol';
 import type { Agent } from '@/lib/supervisor/records';
 import type { RunState } from '@/lib/supervisor/state';
 
@@ -14,5 +15,6 @@ export function workerOf(state: RunState, manager: Agent, handle: string): Agent
 export function workOf(state: RunState, manager: Agent, handle: string): { commit: string; veto?: string } {
   const worker = workerOf(state, manager, handle);
   const assignment = state.assignments.lookUp(worker.assignmentId);
-  return (assignment?.head === handle && assignment.result) || { commit: worker.commit };
+  if (assignment?.head !== handle) return { commit: worker.commit };
+  return { commit: assignment.result?.commit ?? worker.commit, veto: vetoOf(state, assignment) };
 }

@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import { defineTool } from '@/lib/supervisor/tool';
-import { WITH_CHECKOUT } from './kits';
+import { WRITERS } from './kits';
 
 export const writeFile = defineTool({
   name: 'write_file',
-  kits: WITH_CHECKOUT,
+  kits: WRITERS,
   effect: 'writes',
   input: z.object({ path: z.string(), content: z.string() }),
   activity: ({ path }) => `Writing ${path}`,

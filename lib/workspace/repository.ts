@@ -27,7 +27,7 @@ export async function branchTip({ path, branch }: Pick<Repository, 'path' | 'bra
   return stdout;
 }
 
-export async function commitAt({ path }: Repository, ref: string): Promise<string> {
+export async function commitAt({ path }: Pick<Repository, 'path'>, ref: string): Promise<string> {
   const name = `${ref.replaceAll('\0', ' ')}^{commit}`;
   const { stdout, failed } = await ownerGit(path, ['rev-parse', '--verify', '--end-of-options', name]);
   if (failed || !/^[0-9a-f]+$/.test(stdout))

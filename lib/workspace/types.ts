@@ -1,3 +1,6 @@
+import type { Deliveries } from './delivery';
+import type { Trees } from './trees';
+
 export type SandboxStatus = { works: true } | { works: false; cause: string; cure: string };
 
 /** A server that the tests need. Each command gets its own, on the sandbox's private loopback. */
@@ -134,12 +137,12 @@ export interface Checkout {
 }
 
 /** A team's files: a store that only Headcount writes, and a checkout for each agent. */
-export interface TeamFiles {
+export interface TeamFiles extends Deliveries {
   /**
    * Copies the tip of the owner's branch, or else `ref` (a branch, tag or commit), to the store.
    * With no repository, makes an empty first commit.
    */
-  importBase(repository: Repository | null, ref?: string): Promise<string>;
+  importBase(repository: Pick<Repository, 'path' | 'branch'> | null, ref?: string): Promise<string>;
   /** Opens the checkout, first making it at `commit` and running set-up when it does not exist. */
   checkout(
     agentId: string,
@@ -176,8 +179,7 @@ export interface TeamFiles {
     /** Runs set-up and referee even where an earlier result could be reused, as a baseline's is. */
     fresh?: boolean;
   }): Promise<Check>;
-  /** The only write to the owner's repository. Merging a commit that is already in succeeds. */
-  merge(target: { path: string; branch: string }, commit: string, message: string): Promise<MergeResult>;
+  readonly trees: Trees;
 }
 
 export interface Workspace {

@@ -8,16 +8,17 @@ import { check } from './check';
 import { checkProject } from './check-project';
 import { ensureCheckout, findCheckout, removeCheckout } from './checkout';
 import { cloneProject } from './clone';
+import { deliveriesFrom } from './delivery';
 import { removeTree } from './disk';
 import { transplant, withhold } from './holdout';
 import { instructionsFor, instructionsIn } from './instructions';
-import { merge } from './merge';
 import { inTurn } from './queue';
 import { branchTip, commitAt } from './repository';
 import { refereeDigest } from './restore';
 import { Sandbox } from './sandbox';
 import { Store } from './store';
 import { importSubmodules } from './submodules';
+import { treesIn } from './trees';
 import type { TeamFiles, Workspace } from './types';
 
 /** Far longer than set-up and referee together take. */
@@ -104,6 +105,7 @@ function teamFiles(home: string, teamId: string, sandbox: Sandbox): TeamFiles {
     withhold: (base, globs) => withhold(store, base, globs),
     transplant: (move) => transplant(store, move),
     check: (job) => check(store, sandbox, job),
-    merge: (target, commit, message) => merge(store, target, commit, message),
+    trees: treesIn(store),
+    ...deliveriesFrom(store, dir),
   };
 }

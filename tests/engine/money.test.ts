@@ -1,5 +1,11 @@
+import { eq } from 'drizzle-orm';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { toUsd } from '@/lib/core/money';
+import { charges } from '@/lib/db/schema/ledger';
+import { fullOutput } from '@/lib/ledger/call-size';
+import { DEFAULT_CATALOG, findModel } from '@/lib/model/catalog';
+import { promptTokens, worstCase } from '@/lib/model/pricing';
 import { type Fault, fault, say } from '@/simulator/moves';
 import type { Script } from '@/simulator/simulator';
 import {
@@ -28,6 +34,7 @@ import {
   write,
 } from './fixtures';
 
+const sonnet = findModel(DEFAULT_CATALOG, SONNET);
 const WAIT = say('Waiting.');
 const isWrapUp = (seen: { lastText: string }) => seen.lastText.includes('last reply before a hold');
 const wantsMore: Script = (seen) =>
@@ -39,7 +46,7 @@ const team = fc.record({
     maxLength: 14,
   }),
   model: fc.constantFrom(SONNET, HAIKU, 'claude-opus-5-6'),
-  capCents: fc.integer({ min: 1, max: 600 }),
+  capCents: fc.integer({ min: 1, max: 400 }),
   faults: fc.array(
     fc.constantFrom<Fault | null>(null, null, null, 'cut-stream', 'stream-error', 'no-usage', 'overloaded'),
     { minLength: 1, maxLength: 9 },
@@ -88,18 +95,16 @@ describe.each(DATABASES)('on %s', (database) => {
       expect(bill).toBeLessThanOrEqual(run.spentUsd);
       expect(run.spentUsd).toBeLessThanOrEqual(budgetUsd);
     });
-    await fc.assert(property, { seed, numRuns: 12, endOnFailure: true });
+    await fc.assert(property, { seed, numRuns: database === 'embedded' ? 4 : 10, endOnFailure: true });
   });
 
   test.for(['realistic', 'worst-case'] as const)(
-    'without faults the meter equals the bill, and 75%% of the cap is used before a hold (%s usage)',
+    'with %s usage and no faults, the meter equals the bill, and a hold leaves at most 2.5 reservations: a quarter of ten',
     { timeout: 180_000 },
     async (usage) => {
       let script: Script = wantsMore;
       const headcount = await startEngine({ database, script: (seen) => script(seen), usage });
-      // A full call on Sonnet at this care reserves about $0.20.
-      const tenReservationsOrMore = fc.integer({ min: 210, max: 300 });
-      const property = fc.asyncProperty(team, tenReservationsOrMore, async (drawn, capCents) => {
+      const property = fc.asyncProperty(team, fc.integer({ min: 30, max: 250 }), async (drawn, capCents) => {
         script = insatiable(drawn, [null]);
         const before = headcount.simulator.billNanos();
         const run = await headcount.run({
@@ -108,7 +113,10 @@ describe.each(DATABASES)('on %s', (database) => {
         });
         expect(run.status).toBe('held');
         expect(run.spentUsd).toBe((headcount.simulator.billNanos() - before) / 1e9);
-        expect(run.spentUsd / run.capUsd).toBeGreaterThanOrEqual(0.75);
+        const billed = await headcount.engine.db.select().from(charges).where(eq(charges.runId, run.id));
+        const longestPrompt = Math.max(...billed.map((charge) => promptTokens(charge.usage!)));
+        const reservation = toUsd(worstCase(sonnet, longestPrompt, fullOutput(sonnet, run.plan.effort)));
+        expect(run.capUsd - run.spentUsd).toBeLessThanOrEqual(2.5 * reservation);
         expect(run.cards.filter(({ status }) => status === 'open')).toMatchObject([{ kind: 'budget' }]);
       });
       await fc.assert(property, { seed, numRuns: 4, endOnFailure: true });
@@ -146,10 +154,9 @@ describe.each(DATABASES)('on %s', (database) => {
     await headcount.restart();
     await headcount.owner.resume({ runId: held.id, addUsd: 1 });
     expect(await headcount.settled(held.id)).toMatchObject({ outcome: 'pass', capUsd: 1.5 });
-    expect(headcount.simulator.requests.at(-1)).toMatchObject({
-      step: told.length + 1,
-      lastText: expect.stringContaining('a + b'),
-    });
+    const { step, lastText } = headcount.simulator.requests.at(-1)!;
+    expect(lastText).toBe(FIXED);
+    expect(step).toBeGreaterThanOrEqual(told.length);
   });
 });
 

@@ -102,13 +102,13 @@ test('two approvals of one card at once start one run', async () => {
 });
 
 test('the planner’s call is booked to the run, within the allowance that was shown', async () => {
-  const verdict = '{"taskType":"bug-fix","difficulty":"easy","divisible":false,"sure":true}';
+  const verdict = '{"taskType":"bugfix","difficulty":"easy","divisible":false,"sure":true}';
   const headcount = await startEngine({ script: () => say(verdict), usage: 'worst-case' });
   const { allowanceUsd } = await headcount.owner.estimate({ need: 'Something vague.' });
   expect(headcount.simulator.requests).toEqual([]);
 
   const run = await headcount.owner.submit({ need: 'Something vague.' });
-  expect(run.plan.taskType).toBe('bug-fix');
+  expect(run.plan.taskType).toBe('bugfix');
   expect(run.spentUsd).toBe(headcount.simulator.billUsd());
   expect(run.spentUsd).toBeGreaterThan(0);
   expect(run.spentUsd).toBeLessThanOrEqual(allowanceUsd);

@@ -1,7 +1,7 @@
 import { readdirSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { inputs } from '@/lib/owner/inputs';
+import { COMMANDS } from '@/lib/owner/commands';
 import { type Installation, openInstallation } from '../support/installation';
 import { choosePassword, connects, send, signIn } from './browser';
 
@@ -28,7 +28,7 @@ const command = (name: string, headers: Record<string, string>, body = '{}') =>
 
 describe('a stranger', () => {
   test('is refused every owner command', async () => {
-    for (const name of Object.keys(inputs)) expect((await command(name, {})).status, name).toBe(401);
+    for (const name of Object.keys(COMMANDS)) expect((await command(name, {})).status, name).toBe(401);
     expect((await send(url, '/api/follow', { body: '{}' })).status).toBe(401);
   });
 

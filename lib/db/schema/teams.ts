@@ -1,13 +1,14 @@
 import { sql } from 'drizzle-orm';
 import { boolean, index, integer, pgTable, primaryKey, text, uniqueIndex } from 'drizzle-orm/pg-core';
-import type { AgentStatus, Effort, Outcome, RunStatus, TrafficKind } from '@/lib/core/words';
+import type { AgentStatus, Effort, Outcome, PatternName, RunStatus, TrafficKind } from '@/lib/core/words';
 import { createdAt, exactJson, moment, money, prose } from '@/lib/db/columns';
 import type { Block, ToolDefinition } from '@/lib/model/types';
 import type { Assessment, Plan, PlanRequest } from '@/lib/planner/types';
 import type { CardDetail, CardStatus } from '@/lib/supervisor/card-detail';
+import type { Delivery } from '@/lib/supervisor/delivery/types';
 import type { Brief, Kit, Result } from '@/lib/supervisor/pattern';
 import type { Attempt, Errand, Move, Next, Question, Wait, Wakes } from '@/lib/supervisor/progress';
-import type { Check, Environment, Referee } from '@/lib/workspace/types';
+import type { Check, Referee } from '@/lib/workspace/types';
 
 /** Who may run a turn or a chore. A new fence makes every write of the former claimant fail. */
 const claim = () => ({
@@ -50,7 +51,12 @@ export const runs = pgTable(
     request: exactJson<PlanRequest>().notNull(),
     assessment: exactJson<Assessment>(),
     plan: exactJson<Plan>().notNull(),
-    environment: exactJson<Environment>().notNull(),
+    /** A pattern that the owner chose to open the run with, and what the first pattern is told. */
+    opening: text().$type<PatternName>(),
+    options: exactJson<unknown>(),
+    /** In place of the project's. Empty is none. */
+    setup: prose(),
+    greenBefore: boolean().notNull().default(false),
     referee: exactJson<Referee>(),
     judge: prose(),
     status: text().$type<RunStatus>().notNull(),
@@ -58,6 +64,7 @@ export const runs = pgTable(
     trafficCount: integer().notNull().default(0),
     planningCost: money().notNull().default(0),
     branch: prose(),
+    baseRef: prose(),
     /** What the referee compares with. */
     base: text(),
     /** What agents start from: the base, less any files that are held out. */
@@ -70,6 +77,7 @@ export const runs = pgTable(
     /** What a verdict from the owner would be a payoff row about. */
     attempt: exactJson<Attempt>(),
     mergedAs: text(),
+    delivery: exactJson<Delivery>(),
     createdAt: createdAt(),
     approvedAt: moment(),
     endedAt: moment(),
@@ -91,6 +99,8 @@ export const assignments = pgTable(
     head: text().notNull(),
     /** A manager's handle, or null for the owner. */
     reportsTo: text(),
+    /** The assignment whose pattern delegated this one, and hears of its result. */
+    parentId: text(),
     leaseId: text().notNull(),
     status: text().$type<'proposed' | 'open' | 'closed'>().notNull(),
     plan: exactJson<Plan>().notNull(),

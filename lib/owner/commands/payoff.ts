@@ -1,4 +1,7 @@
-import type { Commands } from '@/lib/owner/context';
+import { z } from 'zod';
+import { CARES } from '@/lib/core/words';
+import { action, query } from '@/lib/owner/command';
+import { nothing, oneOf } from '@/lib/owner/fields';
 import { readSettings } from '@/lib/owner/settings-store';
 import { formatPayoffCsv } from '@/lib/payoff/csv';
 import { importPayoff } from '@/lib/payoff/import';
@@ -7,13 +10,34 @@ import { allRows } from '@/lib/payoff/store';
 import { replay } from '@/lib/planner/replay';
 
 export const payoffCommands = {
-  payoff: ({ db }, { taskType }) => payoffReport(db, taskType),
-  importPayoff: ({ db }, { csvBase64, preview }) =>
-    importPayoff(db, Buffer.from(csvBase64, 'base64'), { preview }),
-  exportPayoff: async ({ db }) => ({ csv: formatPayoffCsv(await allRows(db)) }),
+  payoff: query({
+    about: 'Each shape against solo, for one task type.',
+    input: z.object({ taskType: z.string().optional() }),
+    run: ({ db }, { taskType }) => payoffReport(db, taskType),
+  }),
 
-  async replayPayoff({ db }, { taskType, care, referee }) {
-    const rows = (await allRows(db)).filter((row) => row.taskType === taskType);
-    return replay(rows, { care, referee, careValues: (await readSettings(db)).careValues });
-  },
-} satisfies Partial<Commands>;
+  importPayoff: action({
+    about: 'Imports payoff rows from a CSV file, or previews that.',
+    input: z.object({ csvBase64: z.string(), preview: z.boolean().default(false) }),
+    run: ({ db }, { csvBase64, preview }) => importPayoff(db, Buffer.from(csvBase64, 'base64'), { preview }),
+  }),
+
+  exportPayoff: query({
+    about: 'Every payoff row, as CSV.',
+    input: nothing,
+    run: async ({ db }) => ({ csv: formatPayoffCsv(await allRows(db)) }),
+  }),
+
+  replayPayoff: query({
+    about: 'Backtests the planner on the rows of one task type.',
+    input: z.object({
+      taskType: z.string(),
+      care: oneOf('care', CARES).default('high'),
+      referee: z.boolean().default(true),
+    }),
+    run: async ({ db }, { taskType, care, referee }) => {
+      const rows = (await allRows(db)).filter((row) => row.taskType === taskType);
+      return replay(rows, { care, referee, careValues: (await readSettings(db)).careValues });
+    },
+  }),
+};

@@ -1,17 +1,19 @@
 import path from 'node:path';
 import { eq } from 'drizzle-orm';
+import { z } from 'zod';
 import { newId } from '@/lib/core/id';
 import { badInput, notFound } from '@/lib/core/problem';
 import type { Db } from '@/lib/db/db';
-import { projects } from '@/lib/db/schema/settings';
-import type { Commands } from '@/lib/owner/context';
+import { projects } from '@/lib/db/schema/projects';
+import { action, query } from '@/lib/owner/command';
+import { globs, id, nothing, required, text } from '@/lib/owner/fields';
 import type { ProjectView } from '@/lib/owner/views';
 import { inspectRepository } from '@/lib/workspace/repository';
 import type { Repository } from '@/lib/workspace/types';
 
 export async function listProjects(db: Db): Promise<ProjectView[]> {
   const rows = await db.select().from(projects).orderBy(projects.createdAt);
-  return rows.map(({ createdAt: _, ...project }) => project);
+  return rows.map(({ createdAt: _, deploy: __, ...project }) => project);
 }
 
 export const noSuchProject = (id: string) =>
@@ -25,31 +27,50 @@ export function openRepository(dir: string): Promise<Repository> {
 }
 
 export const projectCommands = {
-  projects: ({ db }) => listProjects(db),
+  projects: query({
+    about: 'The saved projects.',
+    input: nothing,
+    run: ({ db }) => listProjects(db),
+  }),
 
-  async saveProject({ db }, { id, name, setup, referee, protect, ...input }) {
-    const repository = await openRepository(input.path.trim());
-    const known = await listProjects(db);
-    if (id && !known.some((project) => project.id === id)) throw noSuchProject(id);
-    const twin = known.find((project) => project.path === repository.path && project.id !== id);
-    if (twin)
-      throw badInput(`${repository.path} is already the project "${twin.name}". Edit that one instead.`);
+  saveProject: action({
+    about: 'Adds a project or, given an id, changes one.',
+    input: z.object({
+      id: id.optional(),
+      name: text('name').optional(),
+      path: required('repository path', 'give the folder of a git repository'),
+      setup: text('set-up command').default(''),
+      referee: text('referee').default(''),
+      protect: globs.default([]),
+    }),
+    run: async ({ db }, { id, name, setup, referee, protect, ...input }) => {
+      const repository = await openRepository(input.path.trim());
+      const known = await listProjects(db);
+      if (id && !known.some((project) => project.id === id)) throw noSuchProject(id);
+      const twin = known.find((project) => project.path === repository.path && project.id !== id);
+      if (twin)
+        throw badInput(`${repository.path} is already the project "${twin.name}". Edit that one instead.`);
 
-    const project = {
-      id: id ?? newId('project'),
-      name: name?.trim() || path.basename(repository.path),
-      path: repository.path,
-      setup: setup.trim() || null,
-      referee: referee.trim() || null,
-      protect,
-    };
-    await db.insert(projects).values(project).onConflictDoUpdate({ target: projects.id, set: project });
-    return project;
-  },
+      const project = {
+        id: id ?? newId('project'),
+        name: name?.trim() || path.basename(repository.path),
+        path: repository.path,
+        setup: setup.trim() || null,
+        referee: referee.trim() || null,
+        protect,
+      };
+      await db.insert(projects).values(project).onConflictDoUpdate({ target: projects.id, set: project });
+      return project;
+    },
+  }),
 
-  async removeProject({ db }, { id }) {
-    const removed = await db.delete(projects).where(eq(projects.id, id)).returning();
-    if (removed.length === 0) throw noSuchProject(id);
-    return listProjects(db);
-  },
-} satisfies Partial<Commands>;
+  removeProject: action({
+    about: 'Forgets a project. Its repository and runs are untouched.',
+    input: z.object({ id }),
+    run: async ({ db }, { id }) => {
+      const removed = await db.delete(projects).where(eq(projects.id, id)).returning();
+      if (removed.length === 0) throw noSuchProject(id);
+      return listProjects(db);
+    },
+  }),
+};

@@ -1,8 +1,10 @@
 import { and, eq, gt, inArray, lt } from 'drizzle-orm';
+import { z } from 'zod';
 import { messages, runs } from '@/lib/db/schema/teams';
 import type { Block } from '@/lib/model/types';
 import { closingReport } from '@/lib/owner/closing-report';
-import type { Commands } from '@/lib/owner/context';
+import { query } from '@/lib/owner/command';
+import { cursor, handle, id, ofRun } from '@/lib/owner/fields';
 import { listRuns } from '@/lib/owner/run-list';
 import { showRun } from '@/lib/owner/show-run';
 import type { TranscriptPart } from '@/lib/owner/views';
@@ -31,46 +33,70 @@ function partsOf(block: Block): TranscriptPart[] {
 }
 
 export const runCommands = {
-  runs({ db }, { limit, ids, before }) {
-    const timeOf = (id: string) => db.select({ at: runs.createdAt }).from(runs).where(eq(runs.id, id));
-    return listRuns(
-      db,
-      limit,
-      ids && inArray(runs.id, ids),
-      before ? lt(runs.createdAt, timeOf(before)) : undefined,
-    );
-  },
+  runs: query({
+    about: 'Runs, newest first. `before` is the id of the last one already shown.',
+    input: z.object({
+      limit: z.int().min(1).max(1000).default(100),
+      ids: z.array(id).max(1000).optional(),
+      before: id.optional(),
+    }),
+    run: ({ db }, { limit, ids, before }) => {
+      const timeOf = (id: string) => db.select({ at: runs.createdAt }).from(runs).where(eq(runs.id, id));
+      return listRuns(
+        db,
+        limit,
+        ids && inArray(runs.id, ids),
+        before ? lt(runs.createdAt, timeOf(before)) : undefined,
+      );
+    },
+  }),
 
-  run: (context, { runId, afterSeq }) => showRun(context, runId, afterSeq),
+  run: query({
+    about: 'One run, with its Traffic after `afterSeq`.',
+    input: ofRun.extend({ afterSeq: cursor.default(0) }),
+    run: (context, { runId, afterSeq }) => showRun(context, runId, afterSeq),
+  }),
 
-  async transcript({ db, changes }, { runId, handle, afterSeq }) {
-    const { id } = await changes.read(runId, (state) => state.agent(handle));
-    const unseen = and(eq(messages.agentId, id), gt(messages.seq, afterSeq));
-    const rows = await db.select().from(messages).where(unseen).orderBy(messages.seq);
-    return rows.map(({ seq, role, content, at }) => ({
-      seq,
-      role,
-      parts: content.flatMap(partsOf),
-      at: at.toISOString(),
-    }));
-  },
+  transcript: query({
+    about: 'An agent’s conversation after `afterSeq`.',
+    input: ofRun.extend({ handle, afterSeq: cursor.default(0) }),
+    run: async ({ db, changes }, { runId, handle, afterSeq }) => {
+      const { id } = await changes.read(runId, (state) => state.agent(handle));
+      const unseen = and(eq(messages.agentId, id), gt(messages.seq, afterSeq));
+      const rows = await db.select().from(messages).where(unseen).orderBy(messages.seq);
+      return rows.map(({ seq, role, content, at }) => ({
+        seq,
+        role,
+        parts: content.flatMap(partsOf),
+        at: at.toISOString(),
+      }));
+    },
+  }),
 
-  async diff({ workspace, changes }, { runId, handle }) {
-    const { run, agent, start } = await changes.read(runId, (state) => {
-      const agent = handle === undefined ? null : state.agent(handle);
-      const first =
-        state.assignments.find(({ head }) => head === handle) ??
-        state.assignments.lookUp(agent?.assignmentId ?? '');
-      return { run: state.run, agent, start: first?.brief.base ?? state.run.start };
-    });
-    const files = workspace.team(run.teamId);
-    if (!agent) return resultDiff(files, run);
-    if (!start) return NO_CHANGES;
-    const checkout = agent.unsaved ? await files.existingCheckout(agent.id) : null;
-    return checkout
-      ? checkout.diffSince(await files.mergeBase(start, agent.commit))
-      : changesSince(files, start, agent.commit);
-  },
+  diff: query({
+    about: 'An agent’s work so far or, with no handle, the run’s result.',
+    input: ofRun.extend({ handle: handle.optional() }),
+    run: async ({ workspace, changes }, { runId, handle }) => {
+      const { run, agent, start } = await changes.read(runId, (state) => {
+        const agent = handle === undefined ? null : state.agent(handle);
+        const first =
+          state.assignments.find(({ head }) => head === handle) ??
+          state.assignments.lookUp(agent?.assignmentId ?? '');
+        return { run: state.run, agent, start: first?.brief.base ?? state.run.start };
+      });
+      const files = workspace.team(run.teamId);
+      if (!agent) return resultDiff(files, run);
+      if (!start) return NO_CHANGES;
+      const checkout = agent.unsaved ? await files.existingCheckout(agent.id) : null;
+      return checkout
+        ? checkout.diffSince(await files.mergeBase(start, agent.commit))
+        : changesSince(files, start, agent.commit);
+    },
+  }),
 
-  closingReport: async (context, { runId }) => ({ markdown: await closingReport(context, runId) }),
-} satisfies Partial<Commands>;
+  closingReport: query({
+    about: 'What was done, what is left, where the files are and what it spent, as Markdown.',
+    input: ofRun,
+    run: async (context, { runId }) => ({ markdown: await closingReport(context, runId) }),
+  }),
+};

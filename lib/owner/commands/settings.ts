@@ -1,6 +1,10 @@
+import { z } from 'zod';
 import { badInput } from '@/lib/core/problem';
-import { findModel } from '@/lib/model/catalog';
-import type { Commands, Context } from '@/lib/owner/context';
+import { CARES } from '@/lib/core/words';
+import { findModel, modelSchema } from '@/lib/model/catalog';
+import { action, query } from '@/lib/owner/command';
+import type { Context } from '@/lib/owner/context';
+import { nothing, usd } from '@/lib/owner/fields';
 import { editSettings, readSettings, type Settings } from '@/lib/owner/settings-store';
 import type { SettingsView } from '@/lib/owner/views';
 
@@ -35,31 +39,59 @@ const withCatalog = (catalog: Settings['catalog'], keys: Settings['serverKeys'])
 });
 
 export const settingsCommands = {
-  settings: showSettings,
-  setKey: (context, { key }) => edit(context, () => ({ apiKey: key })),
-  setCareValues: (context, careValues) => edit(context, () => ({ careValues })),
+  settings: query({
+    about: 'The catalog, the values of care, the sandbox, and where the key comes from.',
+    input: nothing,
+    run: showSettings,
+  }),
 
-  saveModel: (context, { model, apiKey }) =>
-    edit(context, ({ catalog, serverKeys }) => {
-      if (apiKey && !model.baseUrl)
-        throw badInput('A model has its own key only with its own server. Give the address too.');
-      const isKnown = catalog.some(({ id }) => id === model.id);
-      const saved = isKnown
-        ? catalog.map((each) => (each.id === model.id ? model : each))
-        : [...catalog, model];
-      return withCatalog(
-        saved,
-        apiKey && model.baseUrl ? { ...serverKeys, [model.baseUrl]: apiKey } : serverKeys,
-      );
+  setKey: action({
+    about: 'Stores the API key, or with null forgets it.',
+    input: z.object({
+      key: z
+        .string()
+        .trim()
+        .regex(/^[!-~]+$/, 'Paste the key alone, with no spaces.')
+        .nullable(),
     }),
+    run: (context, { key }) => edit(context, () => ({ apiKey: key })),
+  }),
 
-  removeModel: (context, { id }) =>
-    edit(context, ({ catalog, serverKeys }) => {
-      const model = findModel(catalog, id);
-      if (catalog.length === 1) throw badInput('The catalog needs at least one model. Add another first.');
-      return withCatalog(
-        catalog.filter((each) => each !== model),
-        serverKeys,
-      );
-    }),
-} satisfies Partial<Commands>;
+  setCareValues: action({
+    about: 'Sets what a success is worth, in dollars, at each care.',
+    input: z.record(z.enum(CARES), usd('value of a success')),
+    run: (context, careValues) => edit(context, () => ({ careValues })),
+  }),
+
+  saveModel: action({
+    about: 'Adds a model to the catalog, or replaces the one with its id.',
+    input: z.object({ model: modelSchema, apiKey: z.string().trim().optional() }),
+    run: (context, { model, apiKey }) =>
+      edit(context, ({ catalog, serverKeys }) => {
+        if (apiKey && !model.baseUrl)
+          throw badInput('A model has its own key only with its own server. Give the address too.');
+        const isKnown = catalog.some(({ id }) => id === model.id);
+        const saved = isKnown
+          ? catalog.map((each) => (each.id === model.id ? model : each))
+          : [...catalog, model];
+        return withCatalog(
+          saved,
+          apiKey && model.baseUrl ? { ...serverKeys, [model.baseUrl]: apiKey } : serverKeys,
+        );
+      }),
+  }),
+
+  removeModel: action({
+    about: 'Takes a model out of the catalog.',
+    input: z.object({ id: z.string() }),
+    run: (context, { id }) =>
+      edit(context, ({ catalog, serverKeys }) => {
+        const model = findModel(catalog, id);
+        if (catalog.length === 1) throw badInput('The catalog needs at least one model. Add another first.');
+        return withCatalog(
+          catalog.filter((each) => each !== model),
+          serverKeys,
+        );
+      }),
+  }),
+};

@@ -3,15 +3,16 @@ import { formatUsd, fromUsd } from '@/lib/core/money';
 import { refused } from '@/lib/core/problem';
 import { HEADCOUNT, OWNER } from '@/lib/core/words';
 import { runs } from '@/lib/db/schema/teams';
-import type { Commands, Context } from '@/lib/owner/context';
+import { action } from '@/lib/owner/command';
+import type { Context } from '@/lib/owner/context';
+import { handle, ofRun, oneOf, required, usd } from '@/lib/owner/fields';
 import { openNextRun } from '@/lib/owner/next-run';
-import { canOfferMerge } from '@/lib/owner/present';
-import { awaitChore, changeRun, showRun } from '@/lib/owner/show-run';
+import { changeRun, showRun } from '@/lib/owner/show-run';
 import { answerCard } from '@/lib/supervisor/answers';
 import { recordOutcome } from '@/lib/supervisor/attempts';
 import { addMoney, heldForMoney } from '@/lib/supervisor/budget-card';
 import { closeCard, openCards } from '@/lib/supervisor/cards';
-import { addChore, findChore } from '@/lib/supervisor/errands';
+import { mustFinish } from '@/lib/supervisor/delivery/hooks';
 import { isInRun } from '@/lib/supervisor/hierarchy';
 import { stopTurn } from '@/lib/supervisor/interrupt';
 import { noSuchRun } from '@/lib/supervisor/load';
@@ -66,64 +67,79 @@ function resume(state: RunState, addUsd: number | undefined): void {
 }
 
 export const steeringCommands = {
-  async send(context, { handle, text, kind, ...input }) {
-    const runId = await newestRunOfTeam(context, input.runId);
-    const isDelivered = await context.changes.change(runId, (state) => {
-      const agent = state.agent(handle);
-      if (kind === 'directive') {
-        if (state.run.endedAt) return false;
-        if (findChore(state, 'merge'))
-          throw refused('The result is being merged. Send this again in a moment.');
-        if (!isInRun(state, agent)) {
-          throw refused(
-            `The team is on a job for @${state.run.head} alone (${runId}). Send this when that has ended, or stop it.`,
-          );
+  send: action({
+    about:
+      'Sends an agent a message. After its run has ended, a directive opens a new run with a plan card, and that is returned.',
+    input: ofRun.extend({
+      handle,
+      text: required('message', 'say what the agent should do'),
+      kind: oneOf('kind', ['directive', 'note']).default('directive'),
+    }),
+    run: async (context, { handle, text, kind, ...input }) => {
+      const runId = await newestRunOfTeam(context, input.runId);
+      const isDelivered = await context.changes.change(runId, (state) => {
+        const agent = state.agent(handle);
+        if (kind === 'directive') {
+          if (state.run.endedAt) return false;
+          if (state.chores.find(({ errand }) => mustFinish(errand)))
+            throw refused('The result is being delivered. Send this again in a moment.');
+          if (!isInRun(state, agent)) {
+            throw refused(
+              `The team is on a job for @${state.run.head} alone (${runId}). Send this when that has ended, or stop it.`,
+            );
+          }
         }
-      }
-      send(state, OWNER, agent, kind, text);
-      return true;
-    });
-    return showRun(context, isDelivered ? runId : await openNextRun(context, runId, handle, text));
-  },
+        send(state, OWNER, agent, kind, text);
+        return true;
+      });
+      return showRun(context, isDelivered ? runId : await openNextRun(context, runId, handle, text));
+    },
+  }),
 
-  stop: (context, { runId, handle }) =>
-    changeRun(context, runId, (state) => {
-      requireLive(state);
-      if (handle === undefined) return stopRun(state, BY_OWNER);
-      const agent = state.agent(handle);
-      const hasTurn = agent.status !== 'idle' && (agent.wait?.on !== 'others' || agent.question !== null);
-      if (!hasTurn)
-        throw refused(
-          `@${handle} has no turn to stop (${agent.activity}). Stop those at work, or the whole run.`,
-        );
-      stopTurn(state, agent, BY_OWNER);
-    }),
+  stop: action({
+    about: 'Ends one agent’s turn or, with no handle, the run.',
+    input: ofRun.extend({ handle: handle.optional() }),
+    run: (context, { runId, handle }) =>
+      changeRun(context, runId, (state) => {
+        requireLive(state);
+        if (handle === undefined) return stopRun(state, BY_OWNER);
+        const agent = state.agent(handle);
+        const hasTurn = agent.status !== 'idle' && (agent.wait?.on !== 'others' || agent.question !== null);
+        if (!hasTurn)
+          throw refused(
+            `@${handle} has no turn to stop (${agent.activity}). Stop those at work, or the whole run.`,
+          );
+        stopTurn(state, agent, BY_OWNER);
+      }),
+  }),
 
-  wrapUp: (context, { runId }) =>
-    changeRun(context, runId, (state) => {
-      requireLive(state);
-      wrapUp(state);
-    }),
+  wrapUp: action({
+    about: 'Asks every member to finish the piece in hand and report.',
+    input: ofRun,
+    run: (context, { runId }) =>
+      changeRun(context, runId, (state) => {
+        requireLive(state);
+        wrapUp(state);
+      }),
+  }),
 
-  resume: (context, { runId, addUsd }) => changeRun(context, runId, (state) => resume(state, addUsd)),
+  resume: action({
+    about: 'Ends a hold, and adds `addUsd` to the cap.',
+    input: ofRun.extend({ addUsd: usd('amount to add').optional() }),
+    run: (context, { runId, addUsd }) => changeRun(context, runId, (state) => resume(state, addUsd)),
+  }),
 
-  verdict: (context, { runId, verdict }) =>
-    changeRun(context, runId, (state) => {
-      const { outcome, attempt, status } = state.run;
-      if (outcome === null)
-        throw refused(`Run ${runId} is ${status} with no finished result, so there is nothing to judge.`);
-      state.editRun({ outcome: verdict });
-      recordOutcome(state, attempt, verdict === 'pass', 'owner');
-      state.log(OWNER, HEADCOUNT, 'note', `Verdict: ${verdict}.`);
-    }),
-
-  async offerMerge(context, { runId }) {
-    await context.changes.change(runId, (state) => {
-      if (!canOfferMerge(state))
-        throw refused(state.run.veto ?? 'This run has no saved work that is waiting to be offered.');
-      addChore(state, { do: 'offer' });
-    });
-    await awaitChore(context, runId, 'offer');
-    return showRun(context, runId);
-  },
-} satisfies Partial<Commands>;
+  verdict: action({
+    about: 'Judges a result, which writes or corrects its payoff row.',
+    input: ofRun.extend({ verdict: oneOf('verdict', ['pass', 'fail']) }),
+    run: (context, { runId, verdict }) =>
+      changeRun(context, runId, (state) => {
+        const { outcome, attempt, status } = state.run;
+        if (outcome === null)
+          throw refused(`Run ${runId} is ${status} with no finished result, so there is nothing to judge.`);
+        state.editRun({ outcome: verdict });
+        recordOutcome(state, attempt, verdict === 'pass', 'owner');
+        state.log(OWNER, HEADCOUNT, 'note', `Verdict: ${verdict}.`);
+      }),
+  }),
+};

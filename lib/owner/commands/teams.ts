@@ -4,7 +4,8 @@ import { notFound } from '@/lib/core/problem';
 import type { Db } from '@/lib/db/db';
 import { leases } from '@/lib/db/schema/ledger';
 import { agents, runs, seats, teams, traffic } from '@/lib/db/schema/teams';
-import type { Commands } from '@/lib/owner/context';
+import { action, query } from '@/lib/owner/command';
+import { hires, nothing, ofTeam } from '@/lib/owner/fields';
 import { agentView } from '@/lib/owner/present';
 import { listRuns } from '@/lib/owner/run-list';
 import type { TeamSummary, TeamView } from '@/lib/owner/views';
@@ -75,16 +76,29 @@ async function showTeam(db: Db, teamId: string): Promise<TeamView> {
 }
 
 export const teamCommands = {
-  teams: ({ db }) => listTeams(db, sql`${runs.approvedAt} is not null`),
-  team: ({ db }, { teamId }) => showTeam(db, teamId),
+  teams: query({
+    about: 'The teams that ran most recently.',
+    input: nothing,
+    run: ({ db }) => listTeams(db, sql`${runs.approvedAt} is not null`),
+  }),
 
-  async setHires({ db, changes }, { teamId, hires }) {
-    const { lastRunId } = await showTeam(db, teamId);
-    await changes.change(lastRunId, (state) => {
-      state.editTeam({ hires });
-      if (hires === 'auto')
-        for (const card of openCards(state, 'hire')) answerCard(state, card, { status: 'approved' });
-    });
-    return showTeam(db, teamId);
-  },
-} satisfies Partial<Commands>;
+  team: query({
+    about: 'One team, with its members and runs.',
+    input: ofTeam,
+    run: ({ db }, { teamId }) => showTeam(db, teamId),
+  }),
+
+  setHires: action({
+    about: 'Switches a team’s hires between ask and auto. Auto approves those that wait.',
+    input: ofTeam.extend({ hires }),
+    run: async ({ db, changes }, { teamId, hires }) => {
+      const { lastRunId } = await showTeam(db, teamId);
+      await changes.change(lastRunId, (state) => {
+        state.editTeam({ hires });
+        if (hires === 'auto')
+          for (const card of openCards(state, 'hire')) answerCard(state, card, { status: 'approved' });
+      });
+      return showTeam(db, teamId);
+    },
+  }),
+};

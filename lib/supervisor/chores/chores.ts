@@ -1,13 +1,14 @@
 import { raiseCard } from '@/lib/supervisor/cards';
 import { released } from '@/lib/supervisor/claim';
 import { commandCard } from '@/lib/supervisor/confinement';
+import { DELIVERY_WORK } from '@/lib/supervisor/delivery/chores';
 import type { Grip } from '@/lib/supervisor/grip';
 import type { Errand } from '@/lib/supervisor/progress';
 import type { Services } from '@/lib/supervisor/services';
 import type { RunState } from '@/lib/supervisor/state';
 import { beginRun } from './begin';
 import { type ChoreWork, NeedsLeave } from './context';
-import { merge, offer } from './merge';
+import { runJob } from './job';
 import { planRun } from './plan';
 import { baseline, check, conclude } from './referee';
 import { saveDismissed } from './save';
@@ -19,8 +20,8 @@ const WORK: { [Kind in Errand['do']]: ChoreWork<Kind> } = {
   check,
   conclude,
   save: saveDismissed,
-  offer,
-  merge,
+  job: runJob,
+  ...DELIVERY_WORK,
 };
 
 export async function runChore(services: Services, grip: Grip): Promise<void> {

@@ -1,13 +1,16 @@
+import { isProblem } from '@/lib/core/problem';
 import { billFor, briefingTokens, tokenBound } from '@/lib/ledger/call-size';
 import { callModel } from '@/lib/model/call';
 import { worstCase } from '@/lib/model/pricing';
 import { type Ask, assess } from '@/lib/planner/assess';
 import { textBlock, textIn } from '@/lib/supervisor/conversation';
 import type { Grip } from '@/lib/supervisor/grip';
-import { computePlan, modelsFor, offerPlan } from '@/lib/supervisor/planning';
+import { asPlanned, computePlan, modelsFor, offerPlan } from '@/lib/supervisor/planning';
 import { endRun } from '@/lib/supervisor/run-end';
 import type { Provider } from '@/lib/supervisor/services';
-import type { ChoreWork } from './context';
+import { baseOf } from './begin';
+import type { ChoreContext, ChoreWork } from './context';
+import { runReferee } from './referee';
 
 /** The owner is waiting, and the computed plan will do. */
 const PATIENCE_MS = 45_000;
@@ -37,17 +40,34 @@ const askThroughLedger =
     return answer.type === 'reply' ? textIn(answer.content) : null;
   };
 
-export const planRun: ChoreWork<'plan'> = async ({ services, grip, team, run }) => {
+/** The answer is kept by commit, so the run does not pay for it again. One that cannot run is found out then. */
+async function passesAlready(context: ChoreContext): Promise<boolean> {
+  const { run, team, services } = context;
+  const { referee } = run;
+  if (!referee || !team.repository || run.planOnly || !services.workspace.sandbox.works) return false;
+  try {
+    const base = await baseOf(context);
+    return (await runReferee(context, { referee, base }, base)).result === 'pass';
+  } catch (error) {
+    if (isProblem(error)) return false;
+    throw error;
+  }
+}
+
+export const planRun: ChoreWork<'plan'> = async (context) => {
+  const { services, grip, team, run } = context;
   const provider = await services.providerFor(team);
-  const assessment = await assess(
-    run.request,
-    modelsFor(provider, run.request),
-    askThroughLedger(grip, provider),
-  );
-  const plan = assessment ? await computePlan(services.db, provider, run.request, assessment) : run.plan;
+  const [assessment = null, greenBefore] = await Promise.all([
+    assess(run.request, modelsFor(provider, run.request), askThroughLedger(grip, provider)),
+    passesAlready(context),
+  ]);
+  const plan =
+    assessment || greenBefore
+      ? await computePlan(services.db, provider, asPlanned({ ...run, greenBefore }), assessment)
+      : run.plan;
   return (state) => {
-    state.editRun({ assessment: assessment ?? null, plan });
+    state.editRun({ assessment, greenBefore, plan });
     if (run.planOnly) endRun(state, 'done');
-    else offerPlan(state, provider, plan);
+    else offerPlan(state, provider, plan, services.workspace.sandbox);
   };
 };

@@ -19,18 +19,20 @@ export const refereedAssignment = (context: ChoreContext, id: string): Promise<R
   });
 
 /** A broken environment says nothing of the work, so it holds the run and never counts as a failure. */
-async function runReferee(
-  { services, chore, run, files, grip }: ChoreContext,
-  { referee, base }: Refereed,
+export async function runReferee(
+  { services, chore, team, run, files, grip }: ChoreContext,
+  { referee, base }: Pick<Refereed, 'referee' | 'base'>,
   commit: string,
-) {
-  const { environment } = run;
+): Promise<Check> {
+  const environment = await services.environmentFor(team, run);
   if (!services.workspace.sandbox.works && !chore.permitted) {
     throw new NeedsLeave([environment.setup, referee.command].filter(Boolean).join('\n'));
   }
   const result = await files.check({ referee, base, commit, environment, signal: grip.signal });
   if (result.result === 'broken')
-    throw refused(`The referee could not run. ${clip(result.output, CAUSE_LENGTH)}`);
+    throw refused(
+      `The referee could not run. ${[...(result.missing ?? []), clip(result.output, CAUSE_LENGTH)].join('\n\n')}`,
+    );
   return result;
 }
 

@@ -2,6 +2,8 @@ import { digestOf } from '@/lib/core/digest';
 import { prompt } from '@/lib/core/prompt';
 import { briefings } from '@/lib/db/schema/teams';
 import { briefingTokens } from '@/lib/ledger/call-size';
+import { deliver } from '@/lib/supervisor/inbox';
+import { recalledFor } from '@/lib/supervisor/memory';
 import type { Outcome, Turn } from './turn';
 
 /** Freezes the system prompt and tools for a conversation. They name no handle, so siblings share a cache entry. */
@@ -17,6 +19,9 @@ export async function brief(turn: Turn): Promise<Outcome> {
   const briefing = { id: digestOf([system, tools]), system, tools };
   await turn.services.db.insert(briefings).values(briefing).onConflictDoNothing();
   turn.briefing = briefing;
-  return (state, agent) =>
+  const recalled = await recalledFor(turn);
+  return (state, agent) => {
     state.agents.edit(agent, { briefingId: briefing.id, contextTokens: briefingTokens(briefing) });
+    if (recalled) deliver(state, agent, recalled, 'never');
+  };
 }

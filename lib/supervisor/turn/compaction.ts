@@ -5,9 +5,9 @@ import { clip } from '@/lib/core/text';
 import type { Db } from '@/lib/db/db';
 import { messages } from '@/lib/db/schema/teams';
 import { briefingTokens } from '@/lib/ledger/call-size';
-import type { Block, Message, Model } from '@/lib/model/types';
+import type { Message, Model } from '@/lib/model/types';
 import { openCards } from '@/lib/supervisor/cards';
-import { tell, textIn } from '@/lib/supervisor/conversation';
+import { asText, tell, textIn } from '@/lib/supervisor/conversation';
 import { superiorsOf } from '@/lib/supervisor/hierarchy';
 import type { Agent, Briefing } from '@/lib/supervisor/records';
 import type { RunState } from '@/lib/supervisor/state';
@@ -29,12 +29,6 @@ export function isDueForCompaction(
     SHARE_OF_CHEAP_RANGE * (model.longPrompt?.overTokens ?? Number.POSITIVE_INFINITY),
   );
   return contextTokens > limit && messageCount - contextStart >= FEWEST_MESSAGES;
-}
-
-function asText(block: Block): string[] {
-  if (block.type === 'text') return [block.text];
-  if (block.type === 'tool_use') return [`[called ${block.name} ${JSON.stringify(block.input)}]`];
-  return block.type === 'tool_result' ? [`[result] ${block.content}`] : [];
 }
 
 /** What must not depend on a summary is taken from the records. */

@@ -20,7 +20,7 @@ async function carryOut(turn: Turn, { how, commit }: Move): Promise<{ commit: st
   const { files, agent } = turn;
   const existing = await files.existingCheckout(agent.id);
   if (how === 'reset') {
-    await existing?.resetTo(commit);
+    if (existing) await (await turn.checkout()).resetTo(commit);
     return { commit, conflicts: [] };
   }
   const own = await turn.save();

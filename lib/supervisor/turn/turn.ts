@@ -10,7 +10,7 @@ import type { Agent, Briefing, Run, StoredMessage, Team } from '@/lib/supervisor
 import type { Provider, Services } from '@/lib/supervisor/services';
 import type { RunState } from '@/lib/supervisor/state';
 import type { ToolContext } from '@/lib/supervisor/tool';
-import type { Checkout, TeamFiles } from '@/lib/workspace/types';
+import type { Checkout, Environment, TeamFiles } from '@/lib/workspace/types';
 import { advance, type Step } from './advance';
 
 /** The checkout could not be made. That is the project's fault, so the model is not told to mend it. */
@@ -23,6 +23,7 @@ export type Outcome = (state: RunState, agent: Agent) => void;
 export class Turn implements ToolContext {
   readonly files: TeamFiles;
   readonly signal: AbortSignal;
+  private environment?: Environment;
 
   private constructor(
     readonly services: Services,
@@ -83,7 +84,8 @@ export class Turn implements ToolContext {
 
   async checkout(): Promise<Checkout> {
     const { id, commit } = this.agent;
-    const environment = checkoutEnvironment(this.services, this.run);
+    this.environment ??= await this.services.environmentFor(this.team, this.run);
+    const environment = checkoutEnvironment(this.services, this.environment);
     return this.files.checkout(id, { commit, environment, signal: this.signal }).catch((error) => {
       throw new NoCheckout(messageOf(error));
     });

@@ -2,11 +2,11 @@ import { isProblem } from '@/lib/core/problem';
 import { oneLine, plural } from '@/lib/core/text';
 import { HEADCOUNT, OWNER } from '@/lib/core/words';
 import { raiseCard } from '@/lib/supervisor/cards';
+import type { ChoreWork } from '@/lib/supervisor/chores/context';
+import { checkWork, refereedAssignment } from '@/lib/supervisor/chores/referee';
 import { resultDiff } from '@/lib/supervisor/diffs';
 import { topAssignment } from '@/lib/supervisor/hierarchy';
 import type { Check, MergeResult } from '@/lib/workspace/types';
-import type { ChoreWork } from './context';
-import { checkWork, refereedAssignment } from './referee';
 
 function recommend(before: Check | null, after: Check | null): string {
   if (!before || !after) return 'Nothing has checked this work, so read the diff before you merge.';
@@ -21,7 +21,7 @@ function recommend(before: Check | null, after: Check | null): string {
 }
 
 /** Raises the merge card for the run's result, which the referee has seen by then. */
-export const offer: ChoreWork<'offer'> = async (context) => {
+const offer: ChoreWork<'offer'> = async (context) => {
   const { run, files } = context;
   const { branch, commit: work } = run;
   const top = await context.read(topAssignment);
@@ -54,7 +54,7 @@ export const offer: ChoreWork<'offer'> = async (context) => {
 };
 
 /** Merges exactly the commit that the card showed. If that cannot be done, the card opens again and says why. */
-export const merge: ChoreWork<'merge'> = async ({ team, run, files, read }, { cardId }) => {
+const merge: ChoreWork<'merge'> = async ({ team, run, files, read }, { cardId }) => {
   const { detail } = await read((state) => state.cards.get(cardId));
   if (detail.kind !== 'merge' || !team.repository) throw new Error(`Card ${cardId} offers no merge`);
   const { branch, commit } = detail;
@@ -77,3 +77,5 @@ export const merge: ChoreWork<'merge'> = async ({ team, run, files, read }, { ca
     state.log(HEADCOUNT, OWNER, 'note', `Merged into ${branch} as ${result.commit.slice(0, 7)}.`);
   };
 };
+
+export const DELIVERY_WORK = { offer, merge };

@@ -1,0 +1,3 @@
+import type { Command } from 'commander';
+
+export function addCalibrationCommands(_program: Command): void {}

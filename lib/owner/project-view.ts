@@ -1,0 +1,8 @@
+export interface ProjectView {
+  id: string;
+  name: string;
+  path: string;
+  setup: string | null;
+  referee: string | null;
+  protect: string[];
+}

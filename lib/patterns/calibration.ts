@@ -1,0 +1,3 @@
+import { solo } from '@/lib/patterns/solo';
+
+export const calibration = solo;

@@ -1,0 +1,12 @@
+import { begin } from './assignments';
+import { tellPattern } from './protocol';
+import type { RunState } from './state';
+
+export function workThroughAgenda(state: RunState): void {
+  for (let item = state.agenda.shift(); item; item = state.agenda.shift()) {
+    const assignment = state.assignments.get(item.assignmentId);
+    if (assignment.status === 'closed' || assignment.result) continue;
+    if (item.do === 'begin') begin(state, assignment);
+    else tellPattern(state, assignment, item.event);
+  }
+}

@@ -1,0 +1,36 @@
+import { and, eq } from 'drizzle-orm';
+import { messages } from '@/lib/db/schema/teams';
+import { asText } from '@/lib/supervisor/conversation';
+import type { JobContext } from '@/lib/supervisor/pattern';
+import type { ChoreWork } from './context';
+import { runReferee } from './referee';
+
+/** Runs a pattern's slow work, so that the pattern itself can stay a pure reducer. */
+export const runJob: ChoreWork<'job'> = async (context, { assignmentId, job, input }) => {
+  const { services, files, team, run, read } = context;
+  const { brief, referee } = await read((state) => state.assignments.get(assignmentId));
+  const work = services.patterns[brief.shape.pattern].jobs?.[job];
+  if (!work) throw new Error(`The ${brief.shape.pattern} pattern has no job called ${job}`);
+
+  const tools: JobContext = {
+    db: services.db,
+    files,
+    brief,
+    referee,
+    runId: run.id,
+    repository: team.repository,
+    check: (referee, base, commit) => runReferee(context, { referee, base }, commit),
+    async seenBy(handle) {
+      const { id } = await read((state) => state.agent(handle));
+      const told = await services.db
+        .select()
+        .from(messages)
+        .where(and(eq(messages.agentId, id), eq(messages.role, 'user')))
+        .orderBy(messages.seq);
+      return told.flatMap(({ content }) => content.flatMap(asText)).join('\n');
+    },
+  };
+  const output = await work(input as never, tools);
+  return (state) =>
+    void state.agenda.push({ do: 'tell', assignmentId, event: { type: 'done', job, input, output } });
+};
