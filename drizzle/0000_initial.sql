@@ -36,9 +36,12 @@ CREATE TABLE "projects" (
 	"id" text PRIMARY KEY NOT NULL,
 	"name" text NOT NULL,
 	"path" text NOT NULL,
-	"setup" text,
+	"url" text,
+	"environment" text NOT NULL,
 	"referee" text,
 	"protect" text NOT NULL,
+	"timeout_minutes" double precision,
+	"packages" text NOT NULL,
 	"deploy" text,
 	"created_at" timestamp with time zone DEFAULT now() NOT NULL,
 	CONSTRAINT "projects_path_unique" UNIQUE("path")

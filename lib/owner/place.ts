@@ -1,13 +1,14 @@
 import path from 'node:path';
-import { eq } from 'drizzle-orm';
 import { badInput } from '@/lib/core/problem';
 import type { Db } from '@/lib/db/db';
-import { projects } from '@/lib/db/schema/projects';
+import type { Project } from '@/lib/db/schema/projects';
 import type { Run, Team } from '@/lib/supervisor/records';
+import { withoutCredentials } from '@/lib/workspace/environment';
+import { inspectRepository, startingAt } from '@/lib/workspace/repository';
 import type { Environment, Referee, Repository } from '@/lib/workspace/types';
-import { listProjects, noSuchProject, openRepository } from './commands/projects';
 import type { Context } from './context';
 import type { Need } from './need';
+import { projectAt, projectById } from './project-store';
 
 /** Where a need is to be met, with what its project adds to it. */
 export interface Place {
@@ -18,27 +19,60 @@ export interface Place {
   referee: Referee | null;
 }
 
-export async function placeOf({ db }: Context, { projectId, repo, holdout, ...need }: Need): Promise<Place> {
-  if (projectId && repo) throw badInput('Give a project or a repository, not both.');
-  const known = projectId || repo ? await listProjects(db) : [];
-  const named = known.find(({ id }) => id === projectId);
-  if (projectId && !named) throw noSuchProject(projectId);
-  const dir = named?.path ?? repo;
-  const repository = dir ? await openRepository(dir) : null;
-  const project = known.find((each) => each.path === repository?.path);
+/** The server's own working folder means nothing to whoever typed the path. */
+export function openRepository(dir: string): Promise<Repository> {
+  if (!path.isAbsolute(dir) || dir.includes('\0'))
+    throw badInput(`"${dir}" is not a full path. Give one that starts with "/".`);
+  return inspectRepository(dir);
+}
 
-  const command = (need.referee ?? project?.referee)?.trim();
-  if (!command && holdout.length > 0)
-    throw badInput('Held-out files are for a referee. Give its command too.');
+export async function placeOf(context: Context, { projectId, repo, base, ...need }: Need): Promise<Place> {
+  if (projectId && repo) throw badInput('Give a project or a repository, not both.');
+  const dir = projectId ? (await projectById(context.db, projectId)).path : repo;
+  if (base && !dir)
+    throw badInput('A base is a branch, tag or commit of a repository. Give the repository too.');
+  const repository = dir ? await openRepository(dir) : null;
+  const project = await projectAt(context.db, repository?.path ?? null);
   return {
-    repository,
-    baseRef: need.base ?? null,
+    ...(repository && base
+      ? await startOf(context, repository, base, project)
+      : { repository, baseRef: null }),
     project: project?.name ?? (repository && path.basename(repository.path)),
-    referee: command ? { command, protect: need.protect ?? project?.protect ?? [], holdout } : null,
+    referee: refereeFor(project, need),
   };
 }
 
-export async function environmentFor(db: Db, { repository }: Team, run: Run): Promise<Environment> {
-  const [project] = repository ? await db.select().from(projects).where(eq(projects.path, repository)) : [];
-  return { setup: (run.setup ?? project?.setup) || null };
+/** A clone may not have heard of the ref yet. */
+const startOf = ({ workspace }: Context, repository: Repository, base: string, project?: Project) =>
+  startingAt(repository, base).catch(async (error) => {
+    if (!project?.url) throw error;
+    return startingAt(await workspace.cloneProject(project.url), base);
+  });
+
+/** A need's own command takes the place of the project's, and of its packages' too. */
+export function refereeFor(
+  project: Project | undefined,
+  { referee, protect, holdout = [] }: Partial<Pick<Need, 'referee' | 'protect' | 'holdout'>> = {},
+): Referee | null {
+  const usual = project?.referee ?? '';
+  const command = referee?.trim() ?? usual;
+  const packages = command === usual ? (project?.packages ?? []) : [];
+  if (!command && packages.length === 0) {
+    if (holdout.length > 0) throw badInput('Held-out files are for a referee. Give its command too.');
+    return null;
+  }
+  return {
+    command,
+    protect: protect ?? project?.protect ?? [],
+    holdout,
+    ...(project?.timeoutMinutes && { timeoutMinutes: project.timeoutMinutes }),
+    ...(packages.length > 0 && { packages }),
+  };
+}
+
+/** The credentials were entrusted to the project's set-up command, so a run's own goes without. */
+export async function environmentFor(db: Db, { repository }: Team, { setup }: Run): Promise<Environment> {
+  const { environment = { setup: null } } = (await projectAt(db, repository)) ?? {};
+  if (setup === null || setup === environment.setup) return environment;
+  return { ...withoutCredentials(environment), setup: setup || null };
 }

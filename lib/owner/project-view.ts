@@ -1,8 +1,13 @@
-export interface ProjectView {
-  id: string;
-  name: string;
-  path: string;
-  setup: string | null;
-  referee: string | null;
-  protect: string[];
+import type { Project } from '@/lib/db/schema/projects';
+import type { Environment } from '@/lib/workspace/types';
+
+/** A project as `saveProject` takes it, but for its credentials, of which only the names are shown. */
+export interface ProjectView
+  extends Omit<Project, 'environment'>,
+    Omit<Required<Environment>, 'credentials'> {
+  credentialNames: string[];
+}
+
+export function projectView({ environment: { credentials, ...shown }, ...project }: Project): ProjectView {
+  return { ...project, ...shown, credentialNames: Object.keys(credentials) };
 }

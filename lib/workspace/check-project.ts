@@ -15,8 +15,9 @@ const UNEXPLAINED = 'Set-up or the referee could not run. Read its output, and m
 export async function checkProject(
   sandbox: Sandbox,
   project: Parameters<Workspace['checkProject']>[0],
+  signal: AbortSignal,
 ): Promise<ProjectCheck> {
-  const { repository, environment, signal } = project;
+  const { repository, environment } = project;
   const dir = await mkdtemp(path.join(sandbox.home, 'checks', 'project-'));
   try {
     const store = new Store(path.join(dir, 'store.git'));

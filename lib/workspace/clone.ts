@@ -5,11 +5,14 @@ import { execa } from 'execa';
 import { digestOf } from '@/lib/core/digest';
 import { badInput, refused } from '@/lib/core/problem';
 import { removeTree } from './disk';
+import { git, ownerGit } from './git';
 import { inTurn } from './queue';
 import { inspectRepository } from './repository';
 import type { Repository } from './types';
 
 const MINUTES = 20;
+
+const clonesIn = (home: string) => path.join(home, 'projects');
 
 /** True for `https://…`, `ssh://…`, `file://…` and `git@host:path`; false for a folder's path. */
 export const isGitUrl = (text: string): boolean =>
@@ -27,10 +30,71 @@ export async function cloneProject(home: string, url: string, signal: AbortSigna
     .basename(url, '.git')
     .replace(/[^\w-]+/g, '-')
     .slice(-60);
-  const dir = path.join(home, 'projects', `${name}-${digestOf(url).slice(0, 8)}`);
+  const dir = path.join(clonesIn(home), `${name}-${digestOf(url).slice(0, 8)}`);
+  const reach = reaching(url, signal);
 
-  /** With the owner's own settings and keys, which a private repository needs. */
-  async function git(cwd: string, ...args: string[]) {
+  return inTurn(dir, async () => {
+    if (existsSync(dir)) return update(dir, reach);
+    await mkdir(path.dirname(dir), { recursive: true, mode: 0o700 });
+    const draft = await mkdtemp(path.join(home, 'checks', 'clone-'));
+    try {
+      await reach(draft, 'clone', '--quiet', '--origin=origin', '--recurse-submodules', '--', url, '.');
+      await rename(draft, dir);
+    } finally {
+      await removeTree(draft);
+    }
+    return followBranches(dir);
+  });
+}
+
+/** The owner's own repositories are theirs to pull. */
+export async function updateIfCloned(home: string, dir: string, signal: AbortSignal): Promise<void> {
+  if (path.dirname(dir) !== clonesIn(home)) return;
+  const url = await git(dir, ['config', 'remote.origin.url']);
+  await inTurn(dir, () => update(dir, reaching(url, signal)));
+}
+
+async function update(dir: string, reach: ReturnType<typeof reaching>): Promise<Repository> {
+  await reach(dir, 'fetch', '--quiet');
+  const repository = await followBranches(dir);
+  await reach(dir, 'submodule', '--quiet', 'update', '--init', '--recursive');
+  return repository;
+}
+
+/** Gives each remote branch a local one, to start from and merge into. Commits not yet pushed are kept. */
+async function followBranches(dir: string): Promise<Repository> {
+  const { branch } = await inspectRepository(dir);
+  const remote = 'refs/remotes/origin';
+  // Git refuses to move a branch that has commits of its own, and moves the rest.
+  await ownerGit(dir, [
+    'fetch',
+    '--quiet',
+    '.',
+    `${remote}/*:refs/heads/*`,
+    `^${remote}/HEAD`,
+    `^${remote}/${branch}`,
+  ]);
+  const merge = await ownerGit(dir, [
+    'merge',
+    '--quiet',
+    '--ff',
+    '--no-edit',
+    '--no-gpg-sign',
+    '@{upstream}',
+  ]);
+  if (merge.failed) {
+    await ownerGit(dir, ['merge', '--abort']);
+    throw refused(
+      `${branch} in ${dir} cannot take in its remote's new commits. Run \`git pull\` there, and settle it:\n${merge.stderr || merge.stdout}`,
+    );
+  }
+  return inspectRepository(dir);
+}
+
+/** Git with the owner's own settings and keys, which a private repository needs. */
+const reaching =
+  (url: string, signal: AbortSignal) =>
+  async (cwd: string, ...args: string[]): Promise<void> => {
     const { failed, stderr, shortMessage } = await execa('git', ['-c', 'core.hooksPath=/dev/null', ...args], {
       cwd,
       env: {
@@ -50,29 +114,4 @@ export async function cloneProject(home: string, url: string, signal: AbortSigna
       throw refused(
         `Git could not copy ${url}. Check the address and your access to it:\n${stderr || shortMessage}`,
       );
-  }
-
-  return inTurn(dir, async () => {
-    if (existsSync(dir)) {
-      await git(dir, 'fetch', '--quiet');
-      // Merges that were approved here and never pushed are kept, even if the remote has moved on.
-      const { failed: hasOwnCommits } = await execa(
-        'git',
-        ['merge-base', '--is-ancestor', 'HEAD', '@{upstream}'],
-        { cwd: dir, reject: false },
-      );
-      if (!hasOwnCommits) await git(dir, 'merge', '--quiet', '--ff-only', '@{upstream}');
-      await git(dir, 'submodule', '--quiet', 'update', '--init', '--recursive');
-      return inspectRepository(dir);
-    }
-    await mkdir(path.dirname(dir), { recursive: true, mode: 0o700 });
-    const draft = await mkdtemp(path.join(home, 'checks', 'clone-'));
-    try {
-      await git(draft, 'clone', '--quiet', '--recurse-submodules', '--', url, '.');
-      await rename(draft, dir);
-    } finally {
-      await removeTree(draft);
-    }
-    return inspectRepository(dir);
-  });
-}
+  };

@@ -17,7 +17,7 @@ const variables = (value: z.ZodString) =>
     'give names of letters, digits and "_", each with text',
   );
 
-const environmentSchema = z.strictObject({
+export const environmentSchema = z.strictObject({
   setup: text.nullable(),
   toolchains: z.array(text.regex(/^\/[^:]*$/, 'give a full path with no ":" in it')).optional(),
   variables: variables(text).optional(),
@@ -49,7 +49,10 @@ export function parseEnvironment(input: unknown): Environment {
 }
 
 /** Why commands cannot be given these toolchains. `home` is Headcount's data folder. */
-export const toolchainFaults = ({ toolchains = [] }: Environment, home: string): string[] =>
+export const toolchainFaults = (
+  { toolchains = [] }: Pick<Environment, 'toolchains'>,
+  home: string,
+): string[] =>
   toolchains.flatMap((dir) => {
     if (!existsSync(dir)) return `The toolchain ${dir} does not exist. Install it, or take it off the list.`;
     const real = realpathSync(dir);

@@ -35,6 +35,15 @@ export async function commitAt({ path }: Pick<Repository, 'path'>, ref: string):
   return stdout;
 }
 
+/** A local branch is merged into as well as started from. Any other ref only says where to start. */
+export async function startingAt(repository: Repository, ref: string) {
+  const branch = ref.replace(/^refs\/heads\//, '');
+  const tip = ref.includes('\0') ? null : await branchTip({ ...repository, branch }).catch(() => null);
+  if (tip) return { repository: { ...repository, branch, commit: tip }, baseRef: null };
+  await commitAt(repository, ref);
+  return { repository, baseRef: ref };
+}
+
 async function topFolder(dir: string): Promise<string> {
   const entry = await stat(dir).catch(() => null);
   if (!entry?.isDirectory()) {

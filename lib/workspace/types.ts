@@ -61,7 +61,13 @@ export interface Referee {
   /** 20 by default. */
   timeoutMinutes?: number;
   /** More commands, each run in its folder, which must all pass too. With these, `command` may be empty. */
-  packages?: { path: string; command: string; timeoutMinutes?: number }[];
+  packages?: PackageReferee[];
+}
+
+export interface PackageReferee {
+  path: string;
+  command: string;
+  timeoutMinutes?: number;
 }
 
 export interface TestResult {
@@ -140,7 +146,7 @@ export interface Checkout {
 export interface TeamFiles extends Deliveries {
   /**
    * Copies the tip of the owner's branch, or else `ref` (a branch, tag or commit), to the store.
-   * With no repository, makes an empty first commit.
+   * A project that Headcount cloned is brought up to date first. With no repository, makes an empty first commit.
    */
   importBase(repository: Pick<Repository, 'path' | 'branch'> | null, ref?: string): Promise<string>;
   /** Opens the checkout, first making it at `commit` and running set-up when it does not exist. */
@@ -186,13 +192,12 @@ export interface Workspace {
   readonly sandbox: SandboxStatus;
   team(teamId: string): TeamFiles;
   /** Clones into the data folder, or brings the clone made earlier up to date. */
-  cloneProject(url: string, signal: AbortSignal): Promise<Repository>;
+  cloneProject(url: string): Promise<Repository>;
   /** Runs set-up and referee afresh at the tip of the branch, and names what is missing. */
   checkProject(project: {
     repository: Repository;
     environment: Environment;
     referee: Referee | null;
-    signal: AbortSignal;
   }): Promise<ProjectCheck>;
   close(): Promise<void>;
 }

@@ -7,7 +7,7 @@ import { type AddressPolicy, isAnotherMachine } from './addresses';
 import { check } from './check';
 import { checkProject } from './check-project';
 import { ensureCheckout, findCheckout, removeCheckout } from './checkout';
-import { cloneProject } from './clone';
+import { cloneProject, updateIfCloned } from './clone';
 import { deliveriesFrom } from './delivery';
 import { removeTree } from './disk';
 import { transplant, withhold } from './holdout';
@@ -38,12 +38,16 @@ export async function openWorkspace(options: Options): Promise<Workspace> {
     Sandbox.open(home, options.isReachable ?? isAnotherMachine),
     removeAbandonedChecks(path.join(home, 'checks')),
   ]);
+  const closing = new AbortController();
   return {
     sandbox: sandbox.status,
-    team: (teamId) => teamFiles(home, teamId, sandbox),
-    cloneProject: (url, signal) => cloneProject(home, url, signal),
-    checkProject: (project) => checkProject(sandbox, project),
-    close: () => sandbox.close(),
+    team: (teamId) => teamFiles(home, teamId, sandbox, closing.signal),
+    cloneProject: (url) => cloneProject(home, url, closing.signal),
+    checkProject: (project) => checkProject(sandbox, project, closing.signal),
+    close() {
+      closing.abort();
+      return sandbox.close();
+    },
   };
 }
 
@@ -59,7 +63,7 @@ function folderName(id: string): string {
   return id;
 }
 
-function teamFiles(home: string, teamId: string, sandbox: Sandbox): TeamFiles {
+function teamFiles(home: string, teamId: string, sandbox: Sandbox, closing: AbortSignal): TeamFiles {
   const dir = path.join(home, 'teams', folderName(teamId));
   const store = new Store(path.join(dir, 'store.git'));
   const placeOf = (agentId: string) => ({
@@ -73,6 +77,7 @@ function teamFiles(home: string, teamId: string, sandbox: Sandbox): TeamFiles {
       inTurn(store.dir, async () => {
         await store.create();
         if (!repository) return store.commit(await store.git(['mktree'], { input: '' }), [], 'Start');
+        await updateIfCloned(home, repository.path, closing);
         const tip = await (ref ? commitAt(repository, ref) : branchTip(repository));
         await sandbox.hide(repository.path);
         await store.fetch(repository.path, tip);

@@ -169,7 +169,7 @@ test('a project is cloned from its URL with its submodules, and kept up to date 
   const origin = withSubmodule();
   const home = tempDir();
   const workspace = await openWorkspace({ home });
-  const clone = () => workspace.cloneProject(`file://${origin}`, never);
+  const clone = () => workspace.cloneProject(`file://${origin}`);
   const first = await clone();
   expect(first.path.startsWith(home)).toBe(true);
   expect(git(path.join(first.path, 'vendor/my lib'), 'ls-files')).toBe('lib.txt');
@@ -180,9 +180,9 @@ test('a project is cloned from its URL with its submodules, and kept up to date 
   git(origin, 'commit', '--allow-empty', '-m', 'Newer still');
   expect(git(first.path, 'log', '-1', '--format=%s', (await clone()).commit)).toBe('Merged here');
 
-  await expect(workspace.cloneProject(`file://${home}/absent`, never)).rejects.toThrow('Check the address');
-  await expect(workspace.cloneProject('--help', never)).rejects.toThrow('not a git URL');
-  await expect(workspace.cloneProject(`file://me:token@${origin}`, never)).rejects.toThrow('would be stored');
+  await expect(workspace.cloneProject(`file://${home}/absent`)).rejects.toThrow('Check the address');
+  await expect(workspace.cloneProject('--help')).rejects.toThrow('not a git URL');
+  await expect(workspace.cloneProject(`file://me:token@${origin}`)).rejects.toThrow('would be stored');
 });
 
 test('a folder that cannot be a project is refused with the cure', async () => {

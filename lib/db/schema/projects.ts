@@ -1,14 +1,22 @@
-import { pgTable, text } from 'drizzle-orm/pg-core';
+import { doublePrecision, pgTable, text } from 'drizzle-orm/pg-core';
 import { createdAt, exactJson, prose } from '@/lib/db/columns';
+import type { Environment, PackageReferee } from '@/lib/workspace/types';
 
 export const projects = pgTable('projects', {
   id: text().primaryKey(),
   name: prose().notNull(),
   path: prose().notNull().unique(),
-  setup: prose(),
+  /** Where it was cloned from, when `path` is Headcount's own clone. */
+  url: prose(),
+  /** Holds the credentials, so it never leaves the server whole. */
+  environment: exactJson<Required<Environment>>().notNull(),
   referee: prose(),
   protect: exactJson<string[]>().notNull(),
+  timeoutMinutes: doublePrecision(),
+  packages: exactJson<PackageReferee[]>().notNull(),
   /** The owner's own commands: one deploys what was merged, and the other checks it live. */
   deploy: exactJson<{ command: string; check: string }>(),
   createdAt: createdAt(),
 });
+
+export type Project = Omit<typeof projects.$inferSelect, 'createdAt'>;

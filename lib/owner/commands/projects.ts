@@ -1,75 +1,87 @@
-import path from 'node:path';
 import { eq } from 'drizzle-orm';
 import { z } from 'zod';
-import { newId } from '@/lib/core/id';
-import { badInput, notFound } from '@/lib/core/problem';
+import { badInput } from '@/lib/core/problem';
 import type { Db } from '@/lib/db/db';
 import { projects } from '@/lib/db/schema/projects';
 import { action, query } from '@/lib/owner/command';
-import { globs, id, nothing, required, text } from '@/lib/owner/fields';
-import type { ProjectView } from '@/lib/owner/views';
-import { inspectRepository } from '@/lib/workspace/repository';
-import type { Repository } from '@/lib/workspace/types';
+import type { Context } from '@/lib/owner/context';
+import { id, nothing } from '@/lib/owner/fields';
+import { openRepository, refereeFor } from '@/lib/owner/place';
+import { blankProject, edited, type Location, projectEdit, source } from '@/lib/owner/project-edit';
+import { allProjects, projectAt, projectById, storeProject } from '@/lib/owner/project-store';
+import { projectView } from '@/lib/owner/project-view';
+import { isGitUrl } from '@/lib/workspace/clone';
+import { toolchainFaults } from '@/lib/workspace/environment';
+import { suggestEnvironment } from '@/lib/workspace/suggest';
 
-export async function listProjects(db: Db): Promise<ProjectView[]> {
-  const rows = await db.select().from(projects).orderBy(projects.createdAt);
-  return rows.map(({ createdAt: _, deploy: __, ...project }) => project);
-}
+const listProjects = async (db: Db) => (await allProjects(db)).map(projectView);
 
-export const noSuchProject = (id: string) =>
-  notFound(`There is no project ${id}. Choose one from the Projects page.`);
-
-/** The server's own working folder means nothing to whoever typed the path. */
-export function openRepository(dir: string): Promise<Repository> {
-  if (!path.isAbsolute(dir) || dir.includes('\0'))
-    throw badInput(`"${dir}" is not a full path. Give one that starts with "/".`);
-  return inspectRepository(dir);
+async function locate({ workspace }: Context, typed: string): Promise<Location> {
+  const given = typed.trim();
+  if (isGitUrl(given)) return { path: (await workspace.cloneProject(given)).path, url: given };
+  return { path: (await openRepository(given)).path, url: null };
 }
 
 export const projectCommands = {
   projects: query({
-    about: 'The saved projects.',
+    about: 'The saved projects. Of their credentials, only the names are given.',
     input: nothing,
     run: ({ db }) => listProjects(db),
   }),
 
-  saveProject: action({
-    about: 'Adds a project or, given an id, changes one.',
-    input: z.object({
-      id: id.optional(),
-      name: text('name').optional(),
-      path: required('repository path', 'give the folder of a git repository'),
-      setup: text('set-up command').default(''),
-      referee: text('referee').default(''),
-      protect: globs.default([]),
-    }),
-    run: async ({ db }, { id, name, setup, referee, protect, ...input }) => {
-      const repository = await openRepository(input.path.trim());
-      const known = await listProjects(db);
-      if (id && !known.some((project) => project.id === id)) throw noSuchProject(id);
-      const twin = known.find((project) => project.path === repository.path && project.id !== id);
-      if (twin)
-        throw badInput(`${repository.path} is already the project "${twin.name}". Edit that one instead.`);
+  suggestProject: action({
+    about: 'What to save for a repository, judged from its files. A URL is cloned first, and nothing is run.',
+    input: z.object({ path: source }),
+    run: async (context, input) => {
+      const { environment, test } = suggestEnvironment((await locate(context, input.path)).path);
+      return { ...environment, referee: test };
+    },
+  }),
 
-      const project = {
-        id: id ?? newId('project'),
-        name: name?.trim() || path.basename(repository.path),
-        path: repository.path,
-        setup: setup.trim() || null,
-        referee: referee.trim() || null,
-        protect,
-      };
-      await db.insert(projects).values(project).onConflictDoUpdate({ target: projects.id, set: project });
-      return project;
+  saveProject: action({
+    about: 'Adds a project by folder or git URL or, given an id, changes the fields that are given.',
+    input: projectEdit,
+    run: async (context, edit) => {
+      const [fault] = toolchainFaults(edit, context.home);
+      if (fault) throw badInput(fault);
+      const known = edit.id ? await projectById(context.db, edit.id) : null;
+      const stays = known && [undefined, known.path, known.url].includes(edit.path);
+      if (!stays && !edit.path) throw badInput('Give the folder or the URL of a git repository.');
+      const location = stays ? { path: known.path, url: known.url } : await locate(context, edit.path ?? '');
+
+      return context.db.transaction(async (tx) => {
+        const twin = await projectAt(tx, location.path);
+        if (twin && twin.id !== edit.id) {
+          const where = location.url ?? location.path;
+          throw badInput(`${where} is already the project "${twin.name}". Edit that one instead.`);
+        }
+        const before = edit.id ? await projectById(tx, edit.id) : blankProject(location);
+        const project = edited({ ...before, ...location }, edit);
+        await storeProject(tx, project);
+        return projectView(project);
+      });
+    },
+  }),
+
+  checkProject: action({
+    about: 'Runs set-up and referee in the sandbox, with no model call, and names what is missing.',
+    input: z.object({ id }),
+    run: async ({ db, workspace }, { id }) => {
+      const project = await projectById(db, id);
+      return workspace.checkProject({
+        repository: await (project.url ? workspace.cloneProject(project.url) : openRepository(project.path)),
+        environment: project.environment,
+        referee: refereeFor(project),
+      });
     },
   }),
 
   removeProject: action({
-    about: 'Forgets a project. Its repository and runs are untouched.',
+    about: 'Forgets a project and its credentials. Its repository and runs are untouched.',
     input: z.object({ id }),
     run: async ({ db }, { id }) => {
-      const removed = await db.delete(projects).where(eq(projects.id, id)).returning();
-      if (removed.length === 0) throw noSuchProject(id);
+      await projectById(db, id);
+      await db.delete(projects).where(eq(projects.id, id));
       return listProjects(db);
     },
   }),
