@@ -2,9 +2,14 @@ import path from 'node:path';
 import type { Command } from 'commander';
 import { badInput } from '@/lib/core/problem';
 import { CARES, PATTERNS } from '@/lib/core/words';
+import { readAttachments } from './attachments';
 
 export interface NeedOptions {
   repo?: string;
+  base?: string;
+  attach?: string[];
+  anyHost?: boolean;
+  judge?: string;
   care?: string;
   notes?: string;
   type?: string;
@@ -29,11 +34,15 @@ const SEED_FIELDS = new Map([
 
 const repeated = (value: string, earlier: string[] = []) => [...earlier, value];
 
+export const withAttachments = (command: Command): Command =>
+  command.option('--attach <file>', 'a file for the agents to read; repeatable, 20 MB in all', repeated);
+
 /** The argument and options that `plan` and `run` share. */
 export const withNeed = (command: Command): Command =>
-  command
+  withAttachments(command)
     .argument('<need>', 'what you want done')
     .option('--repo <dir>', 'the git repository to work on (default: an empty scratch checkout)')
+    .option('--base <ref>', 'the branch, tag or commit to start from (default: the one checked out)')
     .option('--care <care>', `how much it matters: ${CARES.join(', ')} (default: medium)`)
     .option('--notes <text>', 'constraints')
     .option('--type <task-type>', 'the kind of task, such as bug-fix')
@@ -41,6 +50,8 @@ export const withNeed = (command: Command): Command =>
     .option('--setup <command>', 'prepares each checkout, such as "npm ci"')
     .option('--protect <glob>', "the referee's files, restored before each check; repeatable", repeated)
     .option('--holdout <glob>', "the referee's files that no agent may see; repeatable", repeated)
+    .option('--judge <criteria>', "what a market's judge decides by, when there is no command to run")
+    .option('--any-host', 'let agents reach any public host without a card')
     .option('--hires <ask|auto>', 'whether each hire needs a card (default: ask)')
     .option('--pattern <pattern>', `pin the pattern: ${PATTERNS.join(', ')}`)
     .option('--model <model>', 'pin the model')
@@ -59,13 +70,17 @@ function parseSeed(seed: string): [string, string] {
   throw badInput(`A seed is NAME=VALUE, where NAME is one of: ${[...SEED_FIELDS.keys()].join(', ')}.`);
 }
 
-export function needInput(need: string, options: NeedOptions) {
+export async function needInput(need: string, options: NeedOptions) {
   const { repo, care, notes, referee, setup, protect, holdout, hires, pattern, model, width } = options;
   // An unset shell variable must not stand for the present folder.
   if (repo === '') throw badInput('--repo is empty: give the folder of a git repository, or leave it out.');
   return {
     need,
     repo: repo && path.resolve(repo),
+    base: options.base,
+    attachments: await readAttachments(options.attach),
+    anyHost: options.anyHost,
+    judge: options.judge,
     care,
     notes,
     taskType: options.type,

@@ -1,19 +1,15 @@
-import { createReadStream } from 'node:fs';
-import { buffer } from 'node:stream/consumers';
 import type { Command } from 'commander';
+import { readUpTo } from '@/lib/cli/attachments';
 import { call } from '@/lib/cli/client';
 import { wholeNumber } from '@/lib/cli/options';
 import { EXIT, print, printFile, progress } from '@/lib/cli/output';
 import { describeBadRows, describeImport, describePayoff, describeReplay } from '@/lib/cli/views/payoff';
-import { badInput, messageOf } from '@/lib/core/problem';
+import { badInput } from '@/lib/core/problem';
 import { CARES } from '@/lib/core/words';
 import { FILE_TOO_LARGE, MAX_FILE_BYTES } from '@/lib/payoff/limits';
 
-/** Reads at most one byte past the limit, since a pipe has no size to ask for. */
 async function readCsv(file: string): Promise<Buffer> {
-  const bytes = await buffer(createReadStream(file, { end: MAX_FILE_BYTES })).catch((error) => {
-    throw badInput(`Cannot read ${file} (${messageOf(error)}). Name a CSV file.`);
-  });
+  const bytes = await readUpTo(file, MAX_FILE_BYTES, 'Name a CSV file.');
   if (bytes.length > MAX_FILE_BYTES) throw badInput(FILE_TOO_LARGE);
   return bytes;
 }

@@ -45,13 +45,13 @@ export function addRunCommands(program: Command): void {
   withNeed(program.command('plan'))
     .description('print the plan for a need, and start nothing')
     .action(async (need: string, options: NeedOptions) => {
-      print(await call('plan', needInput(need, options)), describePlan);
+      print(await call('plan', await needInput(need, options)), describePlan);
     });
 
   withStart(withNeed(program.command('run')))
     .description('plan a need and run it, until it ends or waits for you')
     .action(async (need: string, options: NeedOptions & StartOptions) => {
-      await start(await call('submit', needInput(need, options)), options);
+      await start(await call('submit', await needInput(need, options)), options);
     });
 
   withStart(program.command('demo'))

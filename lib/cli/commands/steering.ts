@@ -1,5 +1,7 @@
 import type { Command } from 'commander';
+import { readAttachments } from '@/lib/cli/attachments';
 import { call } from '@/lib/cli/client';
+import { withAttachments } from '@/lib/cli/options';
 import { print } from '@/lib/cli/output';
 import { describeBriefly } from '@/lib/cli/views/run';
 import type { RunView } from '@/lib/owner/views';
@@ -7,12 +9,16 @@ import type { RunView } from '@/lib/owner/views';
 const printRun = async (run: Promise<RunView>) => print(await run, describeBriefly);
 
 export function addSteeringCommands(program: Command): void {
-  program
-    .command('send <run> <handle> <text>')
+  withAttachments(program.command('send <run> <handle> <text>'))
     .description('give an agent a directive')
     .option('--note', 'send a note, which wakes nobody')
-    .action((runId: string, handle: string, text: string, { note }: { note?: boolean }) =>
-      printRun(call('send', { runId, handle, text, kind: note ? 'note' : 'directive' })),
+    .action(
+      async (runId: string, handle: string, text: string, options: { note?: boolean; attach?: string[] }) => {
+        const attachments = await readAttachments(options.attach);
+        await printRun(
+          call('send', { runId, handle, text, attachments, kind: options.note ? 'note' : 'directive' }),
+        );
+      },
     );
 
   program
