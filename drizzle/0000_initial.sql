@@ -1,3 +1,69 @@
+CREATE TABLE "audit_log" (
+	"seq" bigserial PRIMARY KEY NOT NULL,
+	"at" timestamp with time zone DEFAULT now() NOT NULL,
+	"who" text NOT NULL,
+	"via" text NOT NULL,
+	"command" text NOT NULL,
+	"run_id" text,
+	"details" text NOT NULL,
+	"outcome" text NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "sign_in_links" (
+	"digest" text PRIMARY KEY NOT NULL,
+	"person_id" text NOT NULL,
+	"issuer" text,
+	"expires_at" timestamp with time zone NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "people" (
+	"id" text PRIMARY KEY NOT NULL,
+	"name" text NOT NULL,
+	"role" text NOT NULL,
+	"password" text,
+	"identity" text,
+	"edition" text,
+	"created_at" timestamp with time zone DEFAULT now() NOT NULL,
+	CONSTRAINT "people_name_unique" UNIQUE("name"),
+	CONSTRAINT "people_identity_unique" UNIQUE("identity"),
+	CONSTRAINT "people_edition_unique" UNIQUE("edition")
+);
+--> statement-breakpoint
+CREATE TABLE "rate_counts" (
+	"key" text PRIMARY KEY NOT NULL,
+	"count" integer NOT NULL,
+	"ends_at" timestamp with time zone NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "shared_secrets" (
+	"name" text PRIMARY KEY NOT NULL,
+	"value" text NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "api_tokens" (
+	"id" text PRIMARY KEY NOT NULL,
+	"name" text NOT NULL,
+	"role" text NOT NULL,
+	"digest" text NOT NULL,
+	"agent_digest" text NOT NULL,
+	"issuer" text,
+	"created_at" timestamp with time zone DEFAULT now() NOT NULL,
+	CONSTRAINT "api_tokens_digest_unique" UNIQUE("digest"),
+	CONSTRAINT "api_tokens_agentDigest_unique" UNIQUE("agent_digest")
+);
+--> statement-breakpoint
+CREATE TABLE "attachments" (
+	"run_id" text PRIMARY KEY NOT NULL,
+	"blocks" text NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "readings" (
+	"team_id" text NOT NULL,
+	"url" text NOT NULL,
+	"reader" text NOT NULL,
+	CONSTRAINT "readings_team_id_url_pk" PRIMARY KEY("team_id","url")
+);
+--> statement-breakpoint
 CREATE TABLE "charges" (
 	"run_id" text NOT NULL,
 	"spender_id" text NOT NULL,
@@ -78,6 +144,7 @@ CREATE TABLE "agents" (
 	"message_count" integer NOT NULL,
 	"context_start" integer NOT NULL,
 	"context_tokens" integer NOT NULL,
+	"entered" text,
 	"commit" text NOT NULL,
 	"unsaved" boolean NOT NULL,
 	"move" text,
@@ -149,6 +216,7 @@ CREATE TABLE "mail" (
 	"position" integer NOT NULL,
 	"agent_id" text NOT NULL,
 	"text" text NOT NULL,
+	"enclosures" text,
 	"wakes" text NOT NULL,
 	"at" timestamp with time zone DEFAULT now() NOT NULL
 );
@@ -173,6 +241,9 @@ CREATE TABLE "runs" (
 	"opening" text,
 	"options" text,
 	"setup" text,
+	"any_host" boolean DEFAULT false NOT NULL,
+	"guided_folders" text,
+	"calm_until" timestamp with time zone,
 	"green_before" boolean DEFAULT false NOT NULL,
 	"referee" text,
 	"judge" text,
@@ -229,6 +300,9 @@ CREATE TABLE "traffic" (
 	CONSTRAINT "traffic_run_id_seq_pk" PRIMARY KEY("run_id","seq")
 );
 --> statement-breakpoint
+ALTER TABLE "sign_in_links" ADD CONSTRAINT "sign_in_links_person_id_people_id_fk" FOREIGN KEY ("person_id") REFERENCES "public"."people"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "sign_in_links" ADD CONSTRAINT "sign_in_links_issuer_people_id_fk" FOREIGN KEY ("issuer") REFERENCES "public"."people"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "api_tokens" ADD CONSTRAINT "api_tokens_issuer_people_id_fk" FOREIGN KEY ("issuer") REFERENCES "public"."people"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "agents" ADD CONSTRAINT "agents_team_id_teams_id_fk" FOREIGN KEY ("team_id") REFERENCES "public"."teams"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "agents" ADD CONSTRAINT "agents_run_id_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "public"."runs"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "assignments" ADD CONSTRAINT "assignments_run_id_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "public"."runs"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
@@ -237,6 +311,7 @@ ALTER TABLE "chores" ADD CONSTRAINT "chores_run_id_runs_id_fk" FOREIGN KEY ("run
 ALTER TABLE "runs" ADD CONSTRAINT "runs_team_id_teams_id_fk" FOREIGN KEY ("team_id") REFERENCES "public"."teams"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "seats" ADD CONSTRAINT "seats_run_id_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "public"."runs"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "traffic" ADD CONSTRAINT "traffic_run_id_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "public"."runs"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
+CREATE INDEX "audit_log_run_id_index" ON "audit_log" USING btree ("run_id");--> statement-breakpoint
 CREATE INDEX "leases_run_id_index" ON "leases" USING btree ("run_id");--> statement-breakpoint
 CREATE INDEX "reservations_run_id_index" ON "reservations" USING btree ("run_id");--> statement-breakpoint
 CREATE UNIQUE INDEX "agents_team_id_handle_index" ON "agents" USING btree ("team_id","handle");--> statement-breakpoint
