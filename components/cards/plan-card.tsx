@@ -9,15 +9,10 @@ import { Disclosure } from '@/components/ui/disclosure';
 import { Form, FormError, SubmitButton } from '@/components/ui/form';
 import { formatForecast } from '@/components/ui/format';
 import { useAction } from '@/components/ui/use-action';
-import type { Forecast } from '@/lib/planner/types';
-import { CardFrame, type CardProps } from './card-frame';
+import type { Forecast, Plan } from '@/lib/planner/types';
+import { CardFrame, type CardProps, type Decidable } from './card-frame';
 
-export function PlanCard({
-  detail: { plan },
-  models,
-  ...frame
-}: CardProps<'plan'> & { models: ModelChoice[] }) {
-  const { card, onDecided } = frame;
+function Alternatives({ card, onDecided, plan, models }: Decidable & { plan: Plan; models: ModelChoice[] }) {
   const [typed, setTyped] = useState(UNSTEERED);
   const switching = useAction();
   function switchTo({ pattern, model, width, ladder }: Forecast) {
@@ -28,9 +23,7 @@ export function PlanCard({
   }
 
   return (
-    <CardFrame {...frame} approveLabel="Approve plan" amountLabel="Cap">
-      <PlanSummary plan={plan} />
-      <PlanReasons plan={plan} />
+    <>
       <ForecastList
         plan={plan}
         renderSwitch={(forecast) => (
@@ -58,6 +51,25 @@ export function PlanCard({
           </SubmitButton>
         </Form>
       </Disclosure>
+    </>
+  );
+}
+
+export function PlanCard({
+  detail: { plan },
+  models,
+  ...frame
+}: CardProps<'plan'> & { models: ModelChoice[] }) {
+  return (
+    <CardFrame {...frame} approveLabel="Approve plan" amountLabel="Cap">
+      <PlanSummary plan={plan} />
+      <PlanReasons plan={plan} />
+      {/* The demo's script plays only the shape that it was written for. */}
+      {frame.card.demo ? (
+        <ForecastList plan={plan} />
+      ) : (
+        <Alternatives {...frame} plan={plan} models={models} />
+      )}
     </CardFrame>
   );
 }

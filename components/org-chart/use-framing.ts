@@ -31,7 +31,10 @@ export function useFraming(placed: Placed[], focus: Placed | undefined, intent: 
 
   useEffect(() => {
     if (!viewportInitialized || !width || moved.current?.intent === intent) return;
-    const fitting = Math.min(1, width / (right - left), height / (bottom - top));
+    const across = Math.min(1, width / (right - left));
+    const down = height / (bottom - top);
+    // Shrinking does nothing for a chart that is several panes tall, so that one is fitted by width alone.
+    const fitting = down < MIN_READABLE_ZOOM / 2 ? across : Math.min(across, down);
     const zoom = moved.current?.zoom ?? Math.max(MIN_READABLE_ZOOM, fitting);
     const x = offset(width, left * zoom, right * zoom, focusX * zoom);
     const y = offset(height, top * zoom, bottom * zoom, focusY * zoom);

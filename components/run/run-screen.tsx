@@ -7,6 +7,7 @@ import { CardStack } from '@/components/cards/card-stack';
 import type { ModelChoice } from '@/components/plan/steering-fields';
 import { TrafficFeed } from '@/components/traffic/traffic-feed';
 import { Callout } from '@/components/ui/callout';
+import { Pane } from '@/components/ui/pane';
 import { hasEnded } from '@/lib/core/words';
 import type { RunView } from '@/lib/owner/views';
 import { Inspector, isAgentTab } from './inspector';
@@ -16,7 +17,14 @@ import { Decisions, RunNeed } from './run-brief';
 import { RunHeader } from './run-header';
 import { useLiveRun } from './use-live-run';
 
-const OrgChart = dynamic(() => import('@/components/org-chart/org-chart'), { ssr: false });
+const OrgChart = dynamic(() => import('@/components/org-chart/org-chart'), {
+  ssr: false,
+  loading: () => (
+    <Pane title="Org chart" className="size-full">
+      <div className="flex-1 bg-canvas" />
+    </Pane>
+  ),
+});
 
 export function RunScreen({ initial, models }: { initial: RunView; models: ModelChoice[] }) {
   const router = useRouter();

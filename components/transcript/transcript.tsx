@@ -2,7 +2,7 @@ import { useMemo } from 'react';
 import { ErrorMessage } from '@/components/ui/callout';
 import { Disclosure } from '@/components/ui/disclosure';
 import { Feed } from '@/components/ui/feed';
-import { FoldedText } from '@/components/ui/folded-text';
+import { Gist } from '@/components/ui/folded-text';
 import { Markdown } from '@/components/ui/markdown';
 import { Loading } from '@/components/ui/page';
 import type { AgentView, TranscriptEntry, TranscriptPart } from '@/lib/owner/views';
@@ -45,7 +45,7 @@ function Part({ role, part, result }: Omit<Row, 'key'>) {
   return (
     <p className={look}>
       <span className="sr-only">Received: </span>
-      <FoldedText text={part.text} length={320} />
+      <Gist text={part.text} length={320} />
     </p>
   );
 }
