@@ -9,6 +9,8 @@ export const launchOptions = {
   args: ['--disable-gpu', '--disable-quic'],
 };
 
+export const VIEWPORT = { width: 1440, height: 900 };
+
 export default defineConfig({
   testDir: 'e2e',
   // Each worker keeps one server, which its tests share.
@@ -19,7 +21,7 @@ export default defineConfig({
   reporter: 'list',
   use: {
     launchOptions,
-    viewport: { width: 1440, height: 900 },
+    viewport: VIEWPORT,
     actionTimeout: 40_000,
     screenshot: 'only-on-failure',
   },
