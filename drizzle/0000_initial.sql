@@ -52,6 +52,31 @@ CREATE TABLE "api_tokens" (
 	CONSTRAINT "api_tokens_agentDigest_unique" UNIQUE("agent_digest")
 );
 --> statement-breakpoint
+CREATE TABLE "mined_commits" (
+	"repository" text NOT NULL,
+	"commit" text NOT NULL,
+	"parent" text NOT NULL,
+	"time" integer NOT NULL,
+	"need" text NOT NULL,
+	"tests" text NOT NULL,
+	"verdict" text NOT NULL,
+	"output" text,
+	"seconds" real DEFAULT 0 NOT NULL,
+	"dropped_by_owner" boolean DEFAULT false NOT NULL,
+	CONSTRAINT "mined_commits_repository_commit_pk" PRIMARY KEY("repository","commit")
+);
+--> statement-breakpoint
+CREATE TABLE "reverted_runs" (
+	"run_id" text PRIMARY KEY NOT NULL,
+	"reverted_by" text NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "task_searches" (
+	"repository" text PRIMARY KEY NOT NULL,
+	"referee" text NOT NULL,
+	"setup" text
+);
+--> statement-breakpoint
 CREATE TABLE "attachments" (
 	"run_id" text PRIMARY KEY NOT NULL,
 	"blocks" text NOT NULL
@@ -91,6 +116,53 @@ CREATE TABLE "reservations" (
 	"lease_id" text NOT NULL,
 	"model" text NOT NULL,
 	"amount" bigint NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "machines" (
+	"id" text PRIMARY KEY NOT NULL,
+	"seen_at" timestamp with time zone NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "parcels" (
+	"seq" bigserial PRIMARY KEY NOT NULL,
+	"team_id" text NOT NULL,
+	"piece" "bytea" NOT NULL,
+	"label" text
+);
+--> statement-breakpoint
+CREATE TABLE "facts" (
+	"id" text PRIMARY KEY NOT NULL,
+	"position" integer GENERATED ALWAYS AS IDENTITY (sequence name "facts_position_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 2147483647 START WITH 1 CACHE 1),
+	"repository" text NOT NULL,
+	"lineage" text NOT NULL,
+	"standing" text NOT NULL,
+	"kind" text NOT NULL,
+	"text" text NOT NULL,
+	"digest" text NOT NULL,
+	"cites" text NOT NULL,
+	"vouched_by" text NOT NULL,
+	"run_id" text,
+	"words" "tsvector",
+	"created_at" timestamp with time zone DEFAULT now() NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "findings" (
+	"id" text PRIMARY KEY NOT NULL,
+	"position" integer GENERATED ALWAYS AS IDENTITY (sequence name "findings_position_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 2147483647 START WITH 1 CACHE 1),
+	"repository" text NOT NULL,
+	"run_id" text NOT NULL,
+	"awaits" text NOT NULL,
+	"proposer" text,
+	"finding" text NOT NULL,
+	"origin" text NOT NULL,
+	"vouched_by" text NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "word_counts" (
+	"repository" text NOT NULL,
+	"word" text NOT NULL,
+	"count" integer NOT NULL,
+	CONSTRAINT "word_counts_repository_word_pk" PRIMARY KEY("repository","word")
 );
 --> statement-breakpoint
 CREATE TABLE "payoff_writes" (
@@ -147,6 +219,7 @@ CREATE TABLE "agents" (
 	"entered" text,
 	"commit" text NOT NULL,
 	"unsaved" boolean NOT NULL,
+	"machine" text,
 	"move" text,
 	"kept" bigint NOT NULL,
 	"warned" boolean NOT NULL,
@@ -285,6 +358,8 @@ CREATE TABLE "teams" (
 	"hires" text NOT NULL,
 	"allowed_hosts" text NOT NULL,
 	"demo" boolean NOT NULL,
+	"machine" text,
+	"travels" boolean DEFAULT false NOT NULL,
 	"version" integer NOT NULL,
 	"created_at" timestamp with time zone DEFAULT now() NOT NULL
 );
@@ -314,6 +389,12 @@ ALTER TABLE "traffic" ADD CONSTRAINT "traffic_run_id_runs_id_fk" FOREIGN KEY ("r
 CREATE INDEX "audit_log_run_id_index" ON "audit_log" USING btree ("run_id");--> statement-breakpoint
 CREATE INDEX "leases_run_id_index" ON "leases" USING btree ("run_id");--> statement-breakpoint
 CREATE INDEX "reservations_run_id_index" ON "reservations" USING btree ("run_id");--> statement-breakpoint
+CREATE INDEX "parcels_team_id_seq_index" ON "parcels" USING btree ("team_id","seq");--> statement-breakpoint
+CREATE INDEX "facts_words_index" ON "facts" USING gin ("words") WITH (fastupdate=off);--> statement-breakpoint
+CREATE INDEX "facts_repository_position_index" ON "facts" USING btree ("repository","position") WHERE standing = 'current';--> statement-breakpoint
+CREATE INDEX "facts_digest_index" ON "facts" USING btree ("digest");--> statement-breakpoint
+CREATE INDEX "facts_lineage_index" ON "facts" USING btree ("lineage");--> statement-breakpoint
+CREATE INDEX "findings_repository_awaits_index" ON "findings" USING btree ("repository","awaits");--> statement-breakpoint
 CREATE UNIQUE INDEX "agents_team_id_handle_index" ON "agents" USING btree ("team_id","handle");--> statement-breakpoint
 CREATE INDEX "agents_status_index" ON "agents" USING btree ("status") WHERE status = 'working';--> statement-breakpoint
 CREATE INDEX "assignments_run_id_index" ON "assignments" USING btree ("run_id");--> statement-breakpoint
