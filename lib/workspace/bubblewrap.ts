@@ -2,9 +2,10 @@ import { existsSync } from 'node:fs';
 import { mkdir, mkdtemp } from 'node:fs/promises';
 import path from 'node:path';
 import { execa } from 'execa';
-import type { Confinement, Mount, Unavailable } from './confinement';
+import type { Confinement, Unavailable } from './confinement';
 import { removeTree, writeAtomically } from './disk';
 import { NODE, nodeMounts, programMounts, readOnly, SYSTEM_PATH, settingMounts } from './mounts';
+import { BUILT_IN, MOUNTED_FIRST, type Overlays } from './overlays';
 
 /** Root appears as an ordinary user, because Postgres and others refuse to run as root. */
 const UID = String(process.getuid?.() || 1000);
@@ -17,12 +18,6 @@ const ISOLATION = [
 
 /** Node gives a child sockets, on which `> /dev/stderr` fails. */
 const THROUGH_A_PIPE = ['/bin/bash', '--norc', '-o', 'pipefail', '-c', '"$@" | /bin/cat', 'sandbox'] as const;
-
-function mountArguments({ host, inside, writable, over }: Mount): string[] {
-  if (!over) return [writable ? '--bind' : '--ro-bind', host, inside];
-  const top = writable ? ['--overlay', host, over.work] : ['--overlay-src', host, '--ro-overlay'];
-  return ['--overlay-src', over.shared, ...top, inside];
-}
 
 /** Installed is not the same as working, so this tries it. `dir` is a folder for its own files. */
 export async function openBubblewrap(dir: string): Promise<Confinement | Unavailable> {
@@ -38,44 +33,51 @@ export async function openBubblewrap(dir: string): Promise<Confinement | Unavail
   }
   const base = [...ISOLATION, ...programMounts()];
   const extras = [...settingMounts(), ...(await inventAccounts(dir)), ...nodeMounts(NODE)];
-  const probe = (mounts: string[], script: string) =>
-    execa(program, [...base, ...mounts, '/bin/sh', '-c', script], {
+  const probe = (mounts: string[], script: string, before: string[] = []) =>
+    execa('/usr/bin/env', [...before, program, ...base, ...mounts, '/bin/sh', '-c', script], {
       env: { PATH: SYSTEM_PATH },
       extendEnv: false,
       reject: false,
       timeout: 20_000,
     });
 
-  async function overlaysWork(): Promise<boolean> {
+  async function works(overlays: Overlays): Promise<boolean> {
     const trial = await mkdtemp(path.join(dir, 'trial-'));
     const [host, shared, work] = [`${trial}/own`, `${trial}/shared`, `${trial}/work`];
     for (const folder of [host, `${shared}/folder`, work]) await mkdir(folder, { recursive: true });
-    const mount = mountArguments({ host, inside: '/trial', writable: true, over: { shared, work } });
-    const { failed } = await probe(mount, 'rmdir /trial/folder && mkdir /trial/folder');
+    const mount = { host, inside: '/trial', writable: true, over: { shared, work } };
+    const script = 'rmdir /trial/folder && mkdir /trial/folder';
+    const { failed } = await probe(overlays.arguments(mount), script, overlays.before([mount]));
     await removeTree(trial);
     return !failed;
   }
 
-  const [plain, overlays] = await Promise.all([probe(extras, 'git version'), overlaysWork()]);
+  const [plain, areBuiltIn] = await Promise.all([probe(extras, 'git version'), works(BUILT_IN)]);
   if (plain.failed) {
     return {
       cause: `bubblewrap is installed but does not work: ${plain.stderr || `exit status ${plain.exitCode}`}`,
       cure: 'Allow it to make user namespaces (see docs/sandbox.md) and restart.',
     };
   }
+  const overlays = areBuiltIn ? BUILT_IN : MOUNTED_FIRST;
   const wrap: Confinement['wrap'] = ({ argv, mounts, programsOnly }, hidden) => {
     const args = [
       ...base,
       ...hidden.flatMap((folder) => ['--tmpfs', folder]),
-      ...mounts.flatMap(mountArguments),
+      ...mounts.flatMap(overlays.arguments),
       // After the rest, which could otherwise cover a Node installed under /tmp or a hidden folder.
       ...(programsOnly ? [] : extras),
       ...['/', '/dev', ...hidden].flatMap((folder) => ['--remount-ro', folder]),
       ...['--chdir', mounts[0].inside, '--', ...argv],
     ];
-    return programsOnly ? [program, ...args] : [...THROUGH_A_PIPE, program, ...args];
+    const [first = program, ...rest] = [
+      ...(programsOnly ? [] : THROUGH_A_PIPE),
+      ...overlays.before(mounts),
+      program,
+    ];
+    return [first, ...rest, ...args];
   };
-  return { namespaces: true, overlays, wrap };
+  return { namespaces: true, overlays: areBuiltIn || (await works(overlays)), wrap };
 }
 
 /** Programs look up their user and `localhost`; the host's own lists are none of their business. */

@@ -7,10 +7,19 @@ import { branchTip } from './repository';
 import type { Sandbox } from './sandbox';
 import { Store } from './store';
 import { importSubmodules } from './submodules';
-import type { ProjectCheck, Workspace } from './types';
+import type { Check, ProjectCheck, Workspace } from './types';
 
 const NO_REFEREE = { command: 'true', protect: [] };
 const UNEXPLAINED = 'Set-up or the referee could not run. Read its output, and mend the command.';
+
+function summaryOf({ result, seconds }: Check, hasReferee: boolean): string {
+  if (result === 'broken') return 'Not ready: a run here would be held.';
+  if (!hasReferee) return 'Ready. With no referee, results will be unverified.';
+  const took = `in ${seconds.toFixed(1)} s`;
+  return result === 'pass'
+    ? `Ready: the referee passes, ${took}.`
+    : `The referee runs and fails, ${took}. That is right only if the code is at fault.`;
+}
 
 export async function checkProject(
   sandbox: Sandbox,
@@ -45,7 +54,7 @@ export async function checkProject(
       ),
       ...(ready || named.length > 0 ? named : [UNEXPLAINED]),
     ];
-    return { ready, missing, check: checked };
+    return { ready, summary: summaryOf(checked, project.referee !== null), missing, check: checked };
   } finally {
     await removeTree(dir);
   }

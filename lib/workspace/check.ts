@@ -68,8 +68,12 @@ async function checkAfresh(
 
   const room = new Room(await mkdtemp(path.join(sandbox.home, 'checks', 'check-')), sandbox, environment);
   try {
-    const failure = await prepare(room, store, checked, { signal, fresh });
-    if (failure) return broken(failure);
+    const failure = await prepare({ room, store, signal, fresh }, checked);
+    if (failure?.isWorksFault) {
+      const check = { commit, result: 'fail' as const, output: failure.output, seconds: 0, restored };
+      return { check, isRepeatable: false };
+    }
+    if (failure) return broken(failure.output);
     const { verdict, wasCutShort } = await runReferee(room, referee, { signal, isBaseline });
     if (verdict.result === 'broken') return broken(verdict.output);
     return { check: { commit, ...verdict, restored }, isRepeatable: !wasCutShort };

@@ -74,8 +74,8 @@ async function buildRoom(
 ): Promise<string> {
   const room = new Room(await mkdtemp(path.join(dir, 'room-')), sandbox, environment);
   try {
-    const failure = await prepare(room, store, commit, { signal });
-    if (failure) throw refused(failure);
+    const failure = await prepare({ room, store, signal }, commit);
+    if (failure && !failure.isWorksFault) throw refused(failure.output);
     return path.basename(room.dir);
   } catch (error) {
     await removeTree(room.dir);

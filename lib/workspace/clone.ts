@@ -6,6 +6,7 @@ import { digestOf } from '@/lib/core/digest';
 import { badInput, refused } from '@/lib/core/problem';
 import { removeTree } from './disk';
 import { git, ownerGit } from './git';
+import { isGitUrl } from './git-url';
 import { inTurn } from './queue';
 import { inspectRepository } from './repository';
 import type { Repository } from './types';
@@ -13,10 +14,6 @@ import type { Repository } from './types';
 const MINUTES = 20;
 
 const clonesIn = (home: string) => path.join(home, 'projects');
-
-/** True for `https://…`, `ssh://…`, `file://…` and `git@host:path`; false for a folder's path. */
-export const isGitUrl = (text: string): boolean =>
-  /^((https?|ssh|git|file):\/\/[^\s-]|\w[\w.-]*@\w[\w.-]*:)[^\0\n]+$/.test(text);
 
 export async function cloneProject(home: string, url: string, signal: AbortSignal): Promise<Repository> {
   if (/^(https?:\/\/[^/]*|\w+:\/\/[^/]*:[^/]*)@/.test(url)) {

@@ -29,8 +29,8 @@ interface Options {
   timeoutMs: number;
   signal?: AbortSignal;
   readOnly?: boolean;
-  /** Set-up has the credentials and any host, and no services. */
-  isSetup?: boolean;
+  /** Set-up has variables and hosts of its own, and no services. */
+  setup?: { credentials: Record<string, string>; mayVisit(host: string): boolean };
   /** Keeps long output in a file that the agent can read. */
   keepOutput?: boolean;
   onOutput?(chunk: Buffer): void;
@@ -53,19 +53,16 @@ export async function runCommand(room: Room, command: string, options: Options):
   if (fault) throw refused(fault);
   const { allowedHosts = [] } = environment;
   const run = (way: WayOut) => collect(room, describeJob(room, command, options, way), options, way);
-  if (!options.isSetup && allowedHosts.length === 0) return run(NO_WAY_OUT);
-  return withNetwork(sandbox, (host) => options.isSetup || isAllowedHost(allowedHosts, host), run);
+  if (!options.setup && allowedHosts.length === 0) return run(NO_WAY_OUT);
+  return withNetwork(sandbox, options.setup?.mayVisit ?? ((host) => isAllowedHost(allowedHosts, host)), run);
 }
 
 function describeJob(room: Room, command: string, options: Options, way: WayOut): Job {
   const { sandbox, environment } = room;
-  const { timeoutMs, signal, isSetup, readOnly } = options;
+  const { timeoutMs, signal, setup, readOnly } = options;
   const writable = !readOnly;
   return {
-    argv: enter([
-      ...way.bridge,
-      ...launch(command, isSetup ? { ...environment, services: [] } : environment),
-    ]),
+    argv: enter([...way.bridge, ...launch(command, setup ? { ...environment, services: [] } : environment)]),
     mounts: [
       { ...room.layered(room.checkout), writable },
       { ...room.layered(room.home), writable },
@@ -81,7 +78,7 @@ function describeJob(room: Room, command: string, options: Options, way: WayOut)
       HOME: sandbox.pathOf(room.home),
       TMPDIR: sandbox.pathOf(room.tmp),
       ...way.env,
-      ...(isSetup && environment.credentials),
+      ...setup?.credentials,
     },
     path: toolchainPath(environment),
     ports: environment.allowedHosts?.includes('localhost') ? ['*'] : way.ports,
@@ -94,13 +91,13 @@ function describeJob(room: Room, command: string, options: Options, way: WayOut)
 async function collect(
   room: Room,
   job: Job,
-  { keepOutput, onOutput, isSetup }: Options,
+  { keepOutput, onOutput, setup }: Options,
   way: WayOut,
 ): Promise<Ran> {
   const { stdout, ended } = room.sandbox.start(job);
   const keep = { dir: room.output.host, shownAs: room.sandbox.pathOf(room.output) };
   const output = new Output(keepOutput ? keep : null);
-  const shown = stdout.pipe(blanking(isSetup ? spellings(room.environment) : []), { end: false });
+  const shown = stdout.pipe(blanking(setup ? spellings(room.environment) : []), { end: false });
   shown.on('data', (chunk: Buffer) => {
     output.add(chunk);
     onOutput?.(chunk);

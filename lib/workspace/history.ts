@@ -40,9 +40,9 @@ export async function runScript(
   room: Room,
   script: string,
   purpose: string,
-  options?: Parameters<typeof startScript>[3],
+  { args = [], ...options }: Parameters<typeof startScript>[3] & { args?: string[] } = {},
 ): Promise<string> {
-  const { stdout, ended } = startScript(room, script, [], options);
+  const { stdout, ended } = startScript(room, script, args, options);
   const [printed, { exitCode, stderr }] = await Promise.all([text(stdout), ended]);
   if (exitCode !== 0) throw refused(`Could not ${purpose}: ${stderr}`);
   return printed;

@@ -8,7 +8,8 @@ export async function withhold(store: Store, base: string, globs: string[]): Pro
   await store.require(base);
   const isWithheld = matchGlobs(globs);
   const hidden = (await store.list(base)).filter((entry) => isWithheld(entry.path));
-  return store.commit(await store.editTree(base, hidden.map(removal)), [], 'Start');
+  const start = await store.commit(await store.editTree(base, hidden.map(removal)), [], 'Start');
+  return store.isMarked(base, 'base') ? store.keep(start, 'base') : start;
 }
 
 export async function transplant(

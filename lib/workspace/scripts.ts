@@ -113,9 +113,10 @@ if [[ $2 == create ]]; then mkdir -p "\${file%/*}" && touch "$file"; else touch 
 printf %s "$file"
 `;
 
-/** Copies a set-up result in, where the sandbox has no overlays. The commit's own files stay. */
+/** Takes a set-up result and the room's home, and copies the result in. The commit's own files stay. */
 export const COPY_SETUP = `
 set -e -o pipefail
-tar -C /headcount/layer/checkout --format=posix -cf - . | tar --skip-old-files -xf -
-cp -a /headcount/layer/home/. /headcount/home
+if [[ $OSTYPE == darwin* ]]; then keep=-k; else keep=--skip-old-files; fi
+tar -C "$1/checkout" --format=posix -cf - . | tar "$keep" -xf -
+cp -a "$1/home/." "$2"
 `;

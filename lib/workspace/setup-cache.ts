@@ -27,7 +27,13 @@ import type { TreeEntry } from './store';
 const UNUSED_KEPT = 4;
 const JUST_USED_MS = 10 * 60_000;
 
-interface Note {
+/** Whose commit set-up ran on, and the hosts that it visited. */
+interface Origin {
+  isOwners: boolean;
+  hosts: string[];
+}
+
+interface Note extends Origin {
   inputs: Inputs | null;
   digest: string;
   changed: string[];
@@ -56,7 +62,11 @@ function keyOf({ environment }: Room, tree: TreeEntry[]): string {
 }
 
 /** The newest result of a set-up that saw nothing in which this tree differs. */
-export async function findResult(room: Room, tree: TreeEntry[]): Promise<SetupResult | null> {
+export async function findResult(
+  room: Room,
+  tree: TreeEntry[],
+  ownersOnly: boolean,
+): Promise<SetupResult | null> {
   const key = keyOf(room, tree);
   const names = await readdir(cacheOf(room)).catch(() => []);
   for (const name of names
@@ -65,21 +75,31 @@ export async function findResult(room: Room, tree: TreeEntry[]): Promise<SetupRe
     .reverse()) {
     const dir = path.join(cacheOf(room), name);
     const note: Note | null = await readFile(noteOf(dir), 'utf8').then(JSON.parse, () => null);
-    if (note && note.digest === inputsDigest(tree, note.inputs)) return { ...note, dir };
+    if (!note || (ownersOnly && !note.isOwners)) continue;
+    if (note.digest !== inputsDigest(tree, note.inputs)) continue;
+    await utimes(noteOf(dir), new Date(), new Date());
+    return { ...note, dir };
   }
   return null;
 }
 
 /** Turns the room in which set-up ran into a result that others can share. */
-export async function publishResult(room: Room, tree: TreeEntry[], traces: Traces): Promise<SetupResult> {
-  const { inputs, changed, untouched } = traces;
+export async function publishResult(
+  room: Room,
+  tree: TreeEntry[],
+  traces: Traces,
+  origin: Origin,
+): Promise<SetupResult> {
+  const { changed, untouched } = traces;
+  // An agent's commit can steer set-up, so its result serves that very tree and no other.
+  const inputs = origin.isOwners ? traces.inputs : null;
   for (const name of untouched.slice(1).reverse()) {
     const file = path.join(room.checkout.host, name);
     // A folder stays if set-up put something in it.
     await rm(file).catch(() => rmdir(file).catch(() => {}));
   }
   await Promise.all([path.join(room.checkout.host, '.git'), room.tmp.host].map(removeTree));
-  const note: Note = { inputs, digest: inputsDigest(tree, inputs), changed };
+  const note: Note = { ...origin, inputs, digest: inputsDigest(tree, inputs), changed };
   await writeFile(noteOf(room.dir), JSON.stringify(note));
   const dir = path.join(cacheOf(room), `${keyOf(room, tree)}-${newId(String(Date.now()))}`);
   await mkdir(cacheOf(room), { recursive: true, mode: 0o700 });
@@ -89,8 +109,8 @@ export async function publishResult(room: Room, tree: TreeEntry[], traces: Trace
 }
 
 /** Gives a newly furnished room what set-up made. Nothing done in the room can reach the shared files. */
-export async function useResult(room: Room, { dir, changed }: SetupResult): Promise<void> {
-  await utimes(noteOf(dir), new Date(), new Date());
+export async function useResult(room: Room, result: SetupResult): Promise<void> {
+  const { dir, changed } = result;
   await room.exclude(await readFile(path.join(dir, 'excludes'), 'utf8'));
   for (const name of changed) {
     const [from, to] = [path.join(dir, 'checkout', name), path.join(room.checkout.host, name)];
@@ -102,9 +122,14 @@ export async function useResult(room: Room, { dir, changed }: SetupResult): Prom
     for (const { host } of [room.checkout, room.home]) await mkdir(`${host}-work`);
     await symlink(path.relative(room.dir, dir), room.layer);
   } else {
-    const mounts = [room.home, { host: dir, inside: '/headcount/layer' }];
-    await runScript(room, COPY_SETUP, 'copy what set-up made', { mounts });
+    await copyResult(room, result);
   }
+}
+
+export async function copyResult(room: Room, { dir }: SetupResult): Promise<void> {
+  const mounts = [{ host: dir, inside: '/headcount/layer' }, room.home];
+  const args = mounts.map((mount) => room.sandbox.pathOf(mount));
+  await runScript(room, COPY_SETUP, 'copy what set-up made', { mounts, args });
 }
 
 async function removeUnused(cache: string): Promise<void> {

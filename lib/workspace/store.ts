@@ -97,6 +97,13 @@ export class Store {
     return existsSync(this.tagFile(commit, mark));
   }
 
+  /** The commit itself if it is the owner's, or else the newest of theirs that it contains. */
+  async ownersCommitBelow(commit: string): Promise<string | null> {
+    if (this.isMarked(commit, 'base')) return commit;
+    const newest = ['--sort=-committerdate', '--count=1', '--format=%(objectname)'];
+    return (await this.git(['for-each-ref', `--merged=${commit}`, ...newest, 'refs/tags/base*'])) || null;
+  }
+
   private tagFile(commit: string, mark: string): string {
     return path.join(this.dir, 'refs', 'tags', mark + commit.slice(0, 20));
   }

@@ -91,7 +91,7 @@ export interface TestComparison {
 
 export interface Check {
   commit: string;
-  /** `broken` means that set-up, a service or the sandbox failed, or that the referee cannot run at the base, which says nothing of the work. */
+  /** `broken` means that set-up (even without the work), a service or the sandbox failed, or that the referee cannot run at the base, which says nothing of the work. */
   result: 'pass' | 'fail' | 'broken';
   output: string;
   seconds: number;
@@ -106,6 +106,8 @@ export interface Check {
 export interface ProjectCheck {
   /** Set-up works and the referee can run, whether or not it passes. */
   ready: boolean;
+  /** The result in a sentence. */
+  summary: string;
   /** Each a sentence with the cure. A project can be ready and still lack something, such as a sandbox. */
   missing: string[];
   check: Check;

@@ -76,7 +76,10 @@ function teamFiles(home: string, teamId: string, sandbox: Sandbox, closing: Abor
     importBase: (repository, ref) =>
       inTurn(store.dir, async () => {
         await store.create();
-        if (!repository) return store.commit(await store.git(['mktree'], { input: '' }), [], 'Start');
+        if (!repository) {
+          const empty = await store.git(['mktree'], { input: '' });
+          return store.keep(await store.commit(empty, [], 'Start'), 'base');
+        }
         await updateIfCloned(home, repository.path, closing);
         const tip = await (ref ? commitAt(repository, ref) : branchTip(repository));
         await sandbox.hide(repository.path);

@@ -124,7 +124,6 @@ test('checking a project names what is missing', async () => {
       repository: target,
       environment,
       referee: { command, protect: [] },
-      signal: never,
     });
   const lacks = (text: string) => ({ missing: [expect.stringContaining(text)] });
 

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { inspectRepository } from '@/lib/workspace/repository';
 import { openWorkspace } from '@/lib/workspace/workspace';
 import { git, writeFiles } from '../support/repository';
-import { never, run, sh, startTeam, tempDir, tempRepository } from './support';
+import { run, sh, startTeam, tempDir, tempRepository } from './support';
 
 const ALL_OBJECTS = 'git cat-file --batch-all-objects --batch';
 const paths = ({ files }: { files: { path: string }[] }) => files.map((file) => file.path);
@@ -160,7 +160,6 @@ test('a submodule that the owner never checked out is named', async () => {
     repository: target,
     environment: { setup: null },
     referee: null,
-    signal: never,
   });
   expect(missing).toEqual([expect.stringContaining('vendor/my lib is not checked out')]);
 });
@@ -178,7 +177,17 @@ test('a project is cloned from its URL with its submodules, and kept up to date 
   expect(await clone()).toEqual({ ...first, commit: git(origin, 'rev-parse', 'HEAD') });
   git(first.path, 'commit', '--allow-empty', '-m', 'Merged here');
   git(origin, 'commit', '--allow-empty', '-m', 'Newer still');
-  expect(git(first.path, 'log', '-1', '--format=%s', (await clone()).commit)).toBe('Merged here');
+  expect(git(first.path, 'log', '--format=%s', (await clone()).commit).split('\n')).toEqual(
+    expect.arrayContaining(['Merged here', 'Newer still']),
+  );
+
+  for (const dir of [origin, first.path]) {
+    writeFiles(dir, { 'clash.txt': dir });
+    git(dir, 'add', 'clash.txt');
+    git(dir, 'commit', '-m', 'Clash');
+  }
+  await expect(clone()).rejects.toThrow(/git pull.*clash.txt/s);
+  expect(git(first.path, 'status', '--short')).toBe('');
 
   await expect(workspace.cloneProject(`file://${home}/absent`)).rejects.toThrow('Check the address');
   await expect(workspace.cloneProject('--help')).rejects.toThrow('not a git URL');

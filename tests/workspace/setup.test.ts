@@ -1,5 +1,6 @@
 import { execFileSync, spawnSync } from 'node:child_process';
-import { readdirSync, readFileSync, utimesSync } from 'node:fs';
+import { createHash } from 'node:crypto';
+import { existsSync, readdirSync, readFileSync, utimesSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { git, writeFiles } from '../support/repository';
@@ -23,15 +24,20 @@ async function withSetup(setup: string, home = tempDir()) {
   return { ...started, hireAfter };
 }
 
-describe.each(['overlays', 'copies'])('shared by %s', (mode) => {
+describe.each([
+  ['bubblewrap’s overlays', null],
+  ['overlays mounted before an older bubblewrap', '*--overlay*'],
+  ['copies', '*--overlay*|*/trial*'],
+])('shared by %s', (mode, refused) => {
   function start(setup: string) {
-    if (mode === 'copies') bubblewrapThatRefuses('*--overlay*');
+    if (refused) bubblewrapThatRefuses(refused);
     return withSetup(setup, path.join(tempDir(), 'mes données, 1:2'));
   }
 
   test('set-up runs once, and no agent can alter what another gets', async () => {
     const { checkout, hire, check } = await start(INSTALL);
     const id = await sh(checkout, ID);
+    expect(existsSync(path.join(checkout.path, 'deps'))).toBe(mode === 'copies');
     const early = await hire('early');
     await sh(checkout, 'echo spoiled | tee deps/real/id ~/cache');
     await (await hire('editor')).writeFile('deps/link/id', 'spoiled');
@@ -126,10 +132,13 @@ test('npm ci installs a private package through the proxy, and its token is left
       ? response.end(readFileSync(path.join(source, 'dep.tgz')))
       : response.writeHead(401).end(),
   );
+  const integrity = `sha512-${createHash('sha512')
+    .update(readFileSync(path.join(source, 'dep.tgz')))
+    .digest('base64')}`;
   const dependencies = { dep: '1.0.0' };
   const packages = {
     '': { dependencies },
-    'node_modules/dep': { version: '1.0.0', resolved: `${url}/dep.tgz` },
+    'node_modules/dep': { version: '1.0.0', resolved: `${url}/dep.tgz`, integrity },
   };
   const files = {
     'package.json': JSON.stringify({ dependencies }),
@@ -140,11 +149,16 @@ test('npm ci installs a private package through the proxy, and its token is left
     variables: { NO_PROXY: '', no_proxy: '', npm_config_registry: url },
     credentials: { TOKEN: token },
   };
-  const { checkout, home, team, base } = await startTeam(files, { environment, isReachable: onlyLoopback });
+  const { checkout, home, team, base, check, work } = await startTeam(files, {
+    environment,
+    isReachable: onlyLoopback,
+  });
 
   expect(await sh(checkout, 'node -e "require(\'dep\')"')).toBe('from dep');
   expect((await run(checkout, 'env; cat ~/.npmrc; base64 -d basic')).output).not.toContain('token=0123');
   expect(spawnSync('grep', ['-rlF', token, home], { encoding: 'utf8' }).stdout).toBe('');
+  const renamed = await work(`sed -i 's/^{/{"name":"renamed",/' package.json`);
+  expect(await check('node -r dep', renamed)).toMatchObject({ result: 'pass', output: 'from dep\n' });
   const failing = {
     ...environment,
     setup: 'echo $TOKEN | head -c 9; sleep 0.1; echo $TOKEN | tail -c +10; false',
@@ -152,4 +166,49 @@ test('npm ci installs a private package through the proxy, and its token is left
   await expect(team.checkout('other', { commit: base, environment: failing })).rejects.toThrow(
     /printed:\n\*{24}\n$/,
   );
+});
+
+describe.each([
+  ['in the sandbox', null],
+  ['with no sandbox', '*'],
+])('an agent’s commit, %s,', (_, refused) => {
+  const TOKEN = 'made-up-token-0123456789';
+  function start(install: string, more = {}) {
+    if (refused) bubblewrapThatRefuses(refused);
+    const environment = { setup: 'sh install.sh', credentials: { TOKEN }, ...more };
+    return startTeam({ 'install.sh': install }, { environment, isReachable: onlyLoopback });
+  }
+
+  test('is set up with no credentials, and with only the hosts that the owner’s commit used', async () => {
+    const { port, requests } = await serve((_, response) => response.end());
+    const get = (host: string, page: string) =>
+      `curl -s --noproxy '' "http://${host}:${port}/${page}?$TOKEN"`;
+    const { check, work, hire } = await start(
+      `test -e private || { ${get('127.0.0.1', 'owner')}; touch private; }`,
+    );
+    const commit = await work(
+      `cat >> install.sh <<'END'\n\n${get('127.0.0.1', 'agent')}\n${get('localhost', 'new')}\nEND`,
+    );
+    expect((await check('test -e private', commit)).result).toBe('pass');
+    await hire('colleague', commit);
+    expect([...new Set(requests)]).toEqual([`/owner?${TOKEN}`, '/agent']);
+  });
+
+  test('fails when it breaks set-up, and can still be checked out and mended', async () => {
+    const { check, work, hire } = await start('touch installed');
+    const commit = await work('echo "echo bad lockfile; exit 1" > install.sh');
+    expect(await check('true', commit)).toMatchObject({
+      result: 'fail',
+      output: expect.stringMatching(/works without this change.*bad lockfile/s),
+    });
+    expect(await sh(await hire('mender', commit), 'ls')).toBe('install.sh\ninstalled');
+  });
+
+  test('is not blamed for a set-up that fails without its changes too', async () => {
+    const { check, work } = await start('test -n "$TOKEN"');
+    expect(await check('true', await work('echo >> install.sh'))).toMatchObject({
+      result: 'broken',
+      output: expect.stringContaining('has no credentials'),
+    });
+  });
 });

@@ -10,8 +10,8 @@ import { openRepository, refereeFor } from '@/lib/owner/place';
 import { blankProject, edited, type Location, projectEdit, source } from '@/lib/owner/project-edit';
 import { allProjects, projectAt, projectById, storeProject } from '@/lib/owner/project-store';
 import { projectView } from '@/lib/owner/project-view';
-import { isGitUrl } from '@/lib/workspace/clone';
 import { toolchainFaults } from '@/lib/workspace/environment';
+import { isGitUrl } from '@/lib/workspace/git-url';
 import { suggestEnvironment } from '@/lib/workspace/suggest';
 
 const listProjects = async (db: Db) => (await allProjects(db)).map(projectView);

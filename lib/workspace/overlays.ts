@@ -1,0 +1,50 @@
+import type { Mount } from './confinement';
+
+/** One way to lay a mount over its shared folder. */
+export interface Overlays {
+  /** A program that runs before bubblewrap, which is given as its last arguments. */
+  before(mounts: Mount[]): string[];
+  arguments(mount: Mount): string[];
+}
+
+const bind = ({ host, inside, writable }: Mount) => [writable ? '--bind' : '--ro-bind', host, inside];
+
+/** Bubblewrap 0.11 and later. */
+export const BUILT_IN: Overlays = {
+  before: () => [],
+  arguments(mount) {
+    const { host, inside, writable, over } = mount;
+    if (!over) return bind(mount);
+    const top = writable ? ['--overlay', host, over.work] : ['--overlay-src', host, '--ro-overlay'];
+    return ['--overlay-src', over.shared, ...top, inside];
+  },
+};
+
+/**
+ * Takes a shared, an own and a scratch folder for each overlay, then `--` and a program. The folders
+ * go by descriptor, because a mount option cannot hold every path.
+ */
+const MOUNT_AND_RUN = `
+while [ "$1" != -- ]; do
+  /bin/mount --no-mtab --no-canonicalize -t overlay overlay "$2" \\
+    -o userxattr,lowerdir=/proc/self/fd/5,upperdir=/proc/self/fd/6,workdir=/proc/self/fd/7 5<"$1" 6<"$2" 7<"$3" || exit
+  shift 3
+done
+shift
+exec "$@"
+`;
+
+const OWN_NAMESPACES = ['/usr/bin/unshare', '--user', '--map-root-user', '--mount'];
+
+/**
+ * For older ones: each overlay is mounted on its own folder, in namespaces that end with the job. The
+ * job runs in a user namespace nested in that one, so it has no power over these mounts.
+ */
+export const MOUNTED_FIRST: Overlays = {
+  before(mounts) {
+    const folders = mounts.flatMap(({ host, over }) => (over ? [over.shared, host, over.work] : []));
+    if (folders.length === 0) return [];
+    return [...OWN_NAMESPACES, '/bin/sh', '-c', MOUNT_AND_RUN, 'overlay', ...folders, '--'];
+  },
+  arguments: bind,
+};
