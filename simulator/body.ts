@@ -12,6 +12,16 @@ const text = z.strictObject({
   cache_control,
 });
 
+const image = z.strictObject({
+  type: z.literal('image'),
+  source: z.strictObject({
+    type: z.literal('base64'),
+    media_type: z.enum(['image/png', 'image/jpeg', 'image/gif', 'image/webp']),
+    data: z.string().max(5 * 1024 * 1024, 'image exceeds 5 MB maximum'),
+  }),
+  cache_control,
+});
+
 const toolName = z.string().regex(/^[\w-]{1,128}$/);
 const toolUseId = z.string().regex(/^[\w-]+$/);
 
@@ -44,7 +54,7 @@ const content = <T extends z.ZodType>(block: T) => z.array(block).min(1, 'conten
 const message = z.discriminatedUnion('role', [
   z.strictObject({
     role: z.literal('user'),
-    content: content(z.discriminatedUnion('type', [text, toolResult])),
+    content: content(z.discriminatedUnion('type', [text, image, toolResult])),
   }),
   z.strictObject({
     role: z.literal('assistant'),
@@ -120,6 +130,7 @@ export function parseBody(json: string): Body {
 
 export function textOf(block: Block): string {
   if (block.type === 'text') return block.text;
+  if (block.type === 'image') return `[${block.source.media_type}]`;
   if (block.type === 'thinking') return block.thinking;
   if (block.type === 'tool_use') return `${block.name} ${JSON.stringify(block.input)}`;
   return typeof block.content === 'string' ? block.content : (block.content ?? []).map(textOf).join('\n');

@@ -3,6 +3,7 @@ import { type Block, type Body, type Tool, textOf } from './body';
 import { invalid } from './refusal';
 
 const MAX_BREAKPOINTS = 4;
+const LARGEST_IMAGE_TOKENS = 4784;
 
 /** The prompt from its start to the end of one block. */
 export interface Prefix {
@@ -18,7 +19,9 @@ export const countTokens = (text: string, bytesPerToken: number): number =>
 export const sign = (promptDigest: string, thinking: string, hiddenTokens: number): string =>
   `${hiddenTokens}.${hash('sha1', `${promptDigest} ${hiddenTokens} ${thinking}`, 'base64')}`;
 
+/** The tokens of a block beyond its text. */
 function verifiedHiddenTokens(block: Block, promptDigest: string, path: string): number {
+  if (block.type === 'image') return LARGEST_IMAGE_TOKENS;
   if (block.type !== 'thinking') return 0;
   const hiddenTokens = Number.parseInt(block.signature, 10);
   if (block.signature === sign(promptDigest, block.thinking, hiddenTokens)) return hiddenTokens;

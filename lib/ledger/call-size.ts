@@ -1,7 +1,7 @@
 import type { Money } from '@/lib/core/money';
 import type { Effort } from '@/lib/core/words';
 import { costOf, worstCase } from '@/lib/model/pricing';
-import type { Failure, Model, ModelRequest, Reply } from '@/lib/model/types';
+import type { Block, Failure, Model, ModelRequest, Reply } from '@/lib/model/types';
 import type { Bill } from './ledger';
 
 /** Thinking counts against `max_tokens`, so a smaller call would buy nothing. */
@@ -26,6 +26,12 @@ export const fullOutput = (model: Model, effort: Effort): number =>
 
 /** No token is shorter than a byte. */
 export const tokenBound = (content: unknown): number => Buffer.byteLength(JSON.stringify(content));
+
+/** The API scales an image down to at most 4,784 tokens, whatever its bytes. */
+const IMAGE_TOKENS = 6000;
+
+export const contentTokens = (content: Block[]): number =>
+  content.reduce((sum, block) => sum + (block.type === 'image' ? IMAGE_TOKENS : tokenBound(block)), 0);
 
 /** An upper bound on what a request holds beside its messages. */
 export const briefingTokens = ({ system, tools }: Pick<ModelRequest, 'system' | 'tools'>): number =>

@@ -8,7 +8,7 @@ export type Reservation = Readonly<typeof reservations.$inferSelect>;
 export type Charge = typeof charges.$inferSelect;
 
 /** What a call cost: as reported, nothing at all, or nobody knows. */
-export type Bill = { cost: Money; usage: Usage } | 'nothing' | 'unknown';
+export type Bill = { cost: Money; usage: Usage | null } | 'nothing' | 'unknown';
 
 /** The part of its parent's money that a lease ties up and has not spent. */
 const tiedUp = (lease: Lease): Money => Math.max(lease.reserved, lease.setAside - lease.spent);

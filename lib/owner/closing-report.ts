@@ -1,6 +1,8 @@
 import { and, eq, inArray } from 'drizzle-orm';
+import { linksIn } from '@/lib/core/links';
 import { formatMoney, formatUsd } from '@/lib/core/money';
 import { plural } from '@/lib/core/text';
+import { readings } from '@/lib/db/schema/context';
 import { traffic } from '@/lib/db/schema/teams';
 import { changesSince, resultDiff } from '@/lib/supervisor/diffs';
 import type { Agent, Line, Run } from '@/lib/supervisor/records';
@@ -54,6 +56,17 @@ async function whereFilesAre(files: TeamFiles, run: Run, agents: Agent[]): Promi
       : [];
   for (const agent of agents) parts.push(...(await sideWork(files, run, agent)));
   return parts;
+}
+
+/** Every link in a report, and whether anyone on the team opened it. */
+async function sources({ db }: Context, teamId: string, reports: Line[]): Promise<string[]> {
+  const cited = linksIn(reports.map((line) => line.text).join('\n'));
+  if (cited.length === 0) return [];
+  const read = await db.select().from(readings).where(eq(readings.teamId, teamId));
+  const readers = new Map(read.map(({ url, reader }) => [url, reader]));
+  const verdictOn = (url: string) =>
+    readers.has(url) ? `read by @${readers.get(url)}` : '**not read by anyone on the team**';
+  return ['## Sources cited', cited.map((url) => `- ${code(url)}: ${verdictOn(url)}`).join('\n')];
 }
 
 export async function closingReport(context: Context, runId: string): Promise<string> {
@@ -116,6 +129,7 @@ export async function closingReport(context: Context, runId: string): Promise<st
     quote(view.need),
     `The run is ${view.status}${view.outcome ? `, with the outcome ${view.outcome}` : ''}.${checks}`,
     ...section('What was done', done, 'Nobody has reported a finished piece of work.'),
+    ...(await sources(context, run.teamId, lines)),
     ...section('What is left', left, 'Nothing is outstanding, beyond what the reports above say.'),
     ...section(
       'Where the files are',

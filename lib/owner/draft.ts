@@ -9,6 +9,7 @@ import { type NewRun, type NewTeam, openRun } from '@/lib/supervisor/new-run';
 import { computePlan, modelsFor } from '@/lib/supervisor/planning';
 import type { Provider } from '@/lib/supervisor/services';
 import { noKeyFor } from '@/lib/supervisor/turn/call-failure';
+import { readAttachments } from './attachments';
 import type { Context } from './context';
 import type { Need } from './need';
 import { placeOf } from './place';
@@ -65,6 +66,8 @@ export async function draftRun(context: Context, input: Need, { demo = false } =
       setup: input.setup?.trim() ?? null,
       referee,
       baseRef,
+      anyHost: input.anyHost,
+      attached: await readAttachments(input.attachments),
       judge,
       branch: repository?.branch ?? null,
     },
@@ -79,7 +82,7 @@ export async function submitDraft(
   const model = findModel(provider.catalog, run.plan.model);
   if (!provider.endpointOf(model))
     throw badInput(`${noKeyFor(model).message} To try Headcount without one, run the demo.`);
-  const runId = await openRun(context.db, context.changes, team, run, fromUsd(allowanceUsd));
+  const runId = await openRun(context, team, run, fromUsd(allowanceUsd));
   await awaitChore(context, runId, 'plan');
   return runId;
 }

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { CARES } from '@/lib/core/words';
+import { attachmentsSchema } from './attachments';
 import { globs, hires, id, oneOf, required, steering, text } from './fields';
 
 export const needSchema = z.object({
@@ -20,6 +21,10 @@ export const needSchema = z.object({
   holdout: globs.default([]),
   /** What a market's judge decides by, when there is no command to run. */
   judge: required('judge’s criteria', 'say what makes one entry better than another').optional(),
+  /** Screenshots, logs and PDFs. */
+  attachments: attachmentsSchema,
+  /** Agents may read any public host in this run, with no card. */
+  anyHost: z.boolean().default(false),
   hires: hires.default('ask'),
   pins: steering.default({}),
   seeds: steering.default({}),

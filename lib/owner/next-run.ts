@@ -1,3 +1,4 @@
+import type { Block } from '@/lib/model/types';
 import { lastHeadedBy, shapeFor } from '@/lib/supervisor/follow-ups';
 import type { Context } from './context';
 import { draftPlan, submitDraft } from './draft';
@@ -8,6 +9,7 @@ export async function openNextRun(
   lastRunId: string,
   handle: string,
   need: string,
+  attached: Block[],
 ): Promise<string> {
   const { team, last, pins } = await context.changes.read(lastRunId, (state) => {
     const agent = state.agent(handle);
@@ -36,6 +38,7 @@ export async function openNextRun(
     request,
     plan,
     setup,
+    attached,
     referee,
     branch,
     ...(keepsBase && { base: last.base, start: last.start }),

@@ -12,13 +12,14 @@ export interface Credentials {
 
 /** The environment's key comes before the one in Settings. A model with its own server never gets either. */
 export function providerFrom(
-  { catalog, careValues, serverKeys, ...settings }: Settings,
+  { catalog, careValues, search, serverKeys, ...settings }: Settings,
   environment: Credentials,
 ): Provider {
   const apiKey = environment.apiKey ?? settings.apiKey;
   return {
     catalog,
     careValues,
+    search,
     endpointOf({ baseUrl }) {
       if (baseUrl) return { baseUrl, apiKey: serverKeys[baseUrl] ?? NO_KEY };
       return apiKey ? { baseUrl: environment.baseUrl ?? ANTHROPIC, apiKey } : null;

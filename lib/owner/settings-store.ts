@@ -6,6 +6,7 @@ import { settings } from '@/lib/db/schema/settings';
 import { DEFAULT_CATALOG } from '@/lib/model/catalog';
 import type { Model } from '@/lib/model/types';
 import { DEFAULT_CARE_VALUES } from '@/lib/planner/care';
+import type { SearchService } from '@/lib/supervisor/services';
 
 export interface Settings {
   apiKey: string | null;
@@ -13,6 +14,7 @@ export interface Settings {
   /** By the address of the server, so that a key goes nowhere else when a model is moved. */
   serverKeys: Record<string, string>;
   careValues: Record<Care, number>;
+  search: SearchService | null;
 }
 
 const NAME = 'owner';
@@ -21,6 +23,7 @@ export const DEFAULT_SETTINGS: Settings = {
   catalog: DEFAULT_CATALOG,
   serverKeys: {},
   careValues: DEFAULT_CARE_VALUES,
+  search: null,
 };
 
 // Only what the owner has changed is stored, so the rest follows the defaults of each release.

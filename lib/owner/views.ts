@@ -140,6 +140,7 @@ export interface SettingsView {
   keySource: 'environment' | 'settings' | null;
   catalog: (Model & { hasOwnKey: boolean })[];
   careValues: Record<Care, number>;
+  search: { url: string; priceUsd: number; hasKey: boolean } | null;
   sandbox: SandboxStatus;
   database: 'embedded' | 'server';
 }

@@ -86,7 +86,7 @@ export const solo: Pattern<State> = {
       return {
         ...entry,
         text: passed ? 'Not needed.' : 'Only if the rung before fails.',
-        mark: 'out' as const,
+        mark: passed ? ('out' as const) : ('pending' as const),
       };
     });
     return {

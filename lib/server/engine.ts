@@ -9,10 +9,12 @@ import { environmentFor } from '@/lib/owner/place';
 import { type Credentials, providerFrom } from '@/lib/owner/provider';
 import { DEFAULT_SETTINGS, readSettings } from '@/lib/owner/settings-store';
 import { ALL_PATTERNS } from '@/lib/patterns/patterns';
+import { checkIn, machineAt } from '@/lib/supervisor/machine';
 import type { Services } from '@/lib/supervisor/services';
 import { Supervisor } from '@/lib/supervisor/supervisor';
 import type { Tool } from '@/lib/supervisor/tool';
 import { allTools } from '@/lib/tools/tools';
+import { withTravel } from '@/lib/workspace/travel';
 import { openWorkspace } from '@/lib/workspace/workspace';
 import { LazyDemo } from './demo';
 
@@ -44,6 +46,8 @@ export async function openEngine({
   ]);
   const { db, pool } = database;
   await migrateQueue(pool);
+  const machine = databaseUrl ? machineAt(home) : null;
+  if (machine) await checkIn(db, machine);
 
   const bus = databaseUrl ? sharedBus(pool) : localBus();
   const demo = new LazyDemo(path.join(home, 'demo'));
@@ -54,7 +58,8 @@ export async function openEngine({
   const services: Services = {
     db,
     bus,
-    workspace,
+    machine,
+    workspace: machine ? withTravel(workspace, db, home) : workspace,
     patterns: ALL_PATTERNS,
     tools,
     providerFor,

@@ -141,8 +141,7 @@ export type Answer =
 
 /** An answer covers one card, once. */
 export function answerCard(state: RunState, card: Card, answer: Answer): void {
-  if (card.status !== 'open')
-    throw refused(`Card ${card.id} is already ${card.status}. See what is open with \`headcount cards\`.`);
+  if (card.status !== 'open') throw refused(`Card ${card.id} is already ${card.status}.`);
   closeCard(state, card, answer.status, answer.text?.trim() || undefined);
   if (answer.status === 'approved' && answer.amount !== undefined) {
     if (card.amount === null) throw badInput(`A ${card.detail.kind} card has no amount to change.`);

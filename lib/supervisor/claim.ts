@@ -1,4 +1,4 @@
-import type { Agent, Chore } from './records';
+import type { Agent, Chore, Team } from './records';
 import type { RunState } from './state';
 
 /** A claim that is not renewed for this long is taken to be a dead process's. */
@@ -19,10 +19,24 @@ export const released = ({ fence }: Claimable): ClaimFields => ({
   dueAt: null,
 });
 
+/** The name of a job that only that machine takes. */
+export const taskOn = (task: Task, machine: string | null): string => (machine ? `${task}@${machine}` : task);
+
+/** Turns and checks need only the team's store. Other chores may need the owner's repository. */
+function machineFor({ machine, travels }: Team, row: Claimable): string | null {
+  const isPortable = !('errand' in row) || ['baseline', 'check', 'conclude'].includes(row.errand.do);
+  return travels && isPortable ? null : machine;
+}
+
 /** Adds the job that will claim this row, in the same commit, and returns the row's new claim fields. */
 export function queued(state: RunState, task: Task, row: Claimable, delayMs = 0): ClaimFields {
   const runAt = delayMs > 0 ? new Date(Date.now() + delayMs) : null;
-  state.outbox.jobs.set(row.id, { task, key: row.id, payload: { runId: state.run.id, id: row.id }, runAt });
+  state.outbox.jobs.set(row.id, {
+    task: taskOn(task, machineFor(state.team, row)),
+    key: row.id,
+    payload: { runId: state.run.id, id: row.id },
+    runAt,
+  });
   return { ...released(row), dueAt: new Date(Date.now() + delayMs + CLAIM_MS) };
 }
 

@@ -1,5 +1,5 @@
 import { storable } from '@/lib/core/text';
-import { tokenBound } from '@/lib/ledger/call-size';
+import { contentTokens } from '@/lib/ledger/call-size';
 import type { Block, Message } from '@/lib/model/types';
 import type { Agent } from './records';
 import type { RunState } from './state';
@@ -46,7 +46,7 @@ export function append(state: RunState, agent: Agent, { role, content }: Message
   });
   state.agents.edit(agent, {
     messageCount: agent.messageCount + 1,
-    contextTokens: agent.contextTokens + tokenBound(content),
+    contextTokens: agent.contextTokens + contentTokens(content),
   });
 }
 

@@ -100,3 +100,11 @@ export function charge(state: RunState, agent: Agent, bill: Bill): void {
   const cost = state.ledger.settleCall(agent.id, bill);
   if (bill !== 'nothing') state.seats.edit(seat, { spent: seat.spent + cost, calls: seat.calls + 1 });
 }
+
+export function pay(state: RunState, agent: Agent, what: string, cost: Money): boolean {
+  const lease = state.leaseOf(agent);
+  if (cost > state.ledger.available(lease)) return false;
+  state.ledger.reserveCall(agent.id, lease, what, cost);
+  charge(state, agent, { cost, usage: null });
+  return true;
+}

@@ -1,4 +1,5 @@
 import { newId } from '@/lib/core/id';
+import type { Block } from '@/lib/model/types';
 import { isUnder } from './hierarchy';
 import type { Wakes } from './progress';
 import type { Agent, Letter } from './records';
@@ -15,10 +16,16 @@ export const wakingLetters = (state: RunState, agent: Agent): Letter[] =>
   lettersFor(state, agent).filter((letter) => letter.wakes !== 'never');
 
 /** A busy agent reads it at its next step. An idle one is given a follow-up when the change settles. */
-export function deliver(state: RunState, agent: Agent, text: string, wakes: Wakes): void {
+export function deliver(
+  state: RunState,
+  agent: Agent,
+  text: string,
+  wakes: Wakes,
+  enclosures: Block[] | null = null,
+): void {
   const position = (state.mail.all().at(-1)?.position ?? 0) + 1;
   const [teamId, agentId] = [state.team.id, agent.id];
-  state.mail.add({ id: newId('letter'), teamId, agentId, position, text, wakes, at: new Date() });
+  state.mail.add({ id: newId('letter'), teamId, agentId, position, text, enclosures, wakes, at: new Date() });
   if (wakes !== 'never') rouse(state, agent);
 }
 

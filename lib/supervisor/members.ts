@@ -40,8 +40,10 @@ function enlist(state: RunState, assignment: Assignment, { handle, role, kit, mo
     messageCount: 0,
     contextStart: 0,
     contextTokens: 0,
+    entered: null,
     commit: at ?? assignment.brief.base,
     unsaved: false,
+    machine: null,
     move: null,
     kept: 0,
     warned: false,
@@ -76,7 +78,13 @@ export function resetCheckout(state: RunState, agent: Agent, commit: string): vo
 
 /** The earlier conversation stays in the transcript, but no model is sent it again. */
 export function startAfresh(state: RunState, agent: Agent, model: string): void {
-  state.agents.edit(agent, { model, contextStart: agent.messageCount, contextTokens: 0, briefingId: null });
+  state.agents.edit(agent, {
+    model,
+    contextStart: agent.messageCount,
+    contextTokens: 0,
+    entered: null,
+    briefingId: null,
+  });
 }
 
 export function startTurn(state: RunState, agent: Agent, text: string): void {
@@ -89,5 +97,12 @@ export function startTurn(state: RunState, agent: Agent, text: string): void {
 export function logStart(state: RunState, agent: Agent, assignment: Assignment): void {
   const isHead = agent.handle === assignment.head;
   const to = isHead ? (assignment.reportsTo ?? OWNER) : assignment.head;
-  state.log(agent.handle, to, 'started', isHead ? oneLine(assignment.brief.task, 300) : `As ${agent.role}`);
+  // A follow-up's task is the directive or report that Traffic has just shown.
+  const isFollowUp = !assignment.measured && assignment.position > 0;
+  const text = !isHead
+    ? `As ${agent.role}`
+    : isFollowUp
+      ? 'Back at work.'
+      : oneLine(assignment.brief.task, 300);
+  state.log(agent.handle, to, 'started', text);
 }

@@ -1,22 +1,24 @@
 import { newId } from '@/lib/core/id';
 import type { Money } from '@/lib/core/money';
 import { refused } from '@/lib/core/problem';
-import type { Db } from '@/lib/db/db';
+import { attachments } from '@/lib/db/schema/context';
 import { leases } from '@/lib/db/schema/ledger';
 import { chores, runs, teams } from '@/lib/db/schema/teams';
+import type { Block } from '@/lib/model/types';
 import type { Changes } from './changes';
 import { newChore, queueChore } from './errands';
+import { homeOfNewTeam } from './machine';
 import type { Team } from './records';
+import type { Services } from './services';
 
 export type NewTeam = Pick<Team, 'name' | 'project' | 'repository' | 'hires' | 'demo'>;
-export type NewRun = Omit<typeof runs.$inferInsert, 'id' | 'teamId' | 'status'>;
+export type NewRun = Omit<typeof runs.$inferInsert, 'id' | 'teamId' | 'status'> & { attached?: Block[] };
 
 /** Opens a run, on a new team or one named by id, and starts planning it. Until its plan is approved, it may spend only `allowance`. */
 export async function openRun(
-  db: Db,
-  changes: Changes,
+  { db, changes, machine }: Pick<Services, 'db' | 'machine'> & { changes: Changes },
   team: NewTeam | string,
-  run: NewRun,
+  { attached, ...run }: NewRun,
   allowance: Money,
 ): Promise<string> {
   const runId = newId('run');
@@ -24,7 +26,9 @@ export async function openRun(
   const chore = newChore(runId, { do: 'plan' });
   await db.transaction(async (tx) => {
     if (typeof team !== 'string')
-      await tx.insert(teams).values({ ...team, id: teamId, allowedHosts: [], version: 0 });
+      await tx
+        .insert(teams)
+        .values({ ...team, ...(await homeOfNewTeam(tx, machine)), id: teamId, allowedHosts: [], version: 0 });
     const added = await tx
       .insert(runs)
       .values({ ...run, id: runId, teamId, status: 'running', createdAt: new Date() })
@@ -34,6 +38,7 @@ export async function openRun(
       throw refused('This team has just been given another run. Send your message to that one.');
     const empty = { setAside: 0, spent: 0, assumed: 0, reserved: 0 };
     await tx.insert(leases).values({ id: runId, runId, parentId: null, ceiling: allowance, ...empty });
+    if (attached?.length) await tx.insert(attachments).values({ runId, blocks: attached });
     await tx.insert(chores).values(chore);
   });
   // The chore is due already, so the sweep would find it after a crash here.

@@ -70,5 +70,6 @@ export type Errand =
   | { do: 'check'; assignmentId: string; handle: string; commit: string }
   | { do: 'conclude'; assignmentId: string }
   | { do: 'save'; agentId: string }
+  | { do: 'reclaim' }
   | { do: 'job'; assignmentId: string; job: string; input: unknown }
   | DeliveryErrand;

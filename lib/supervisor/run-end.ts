@@ -3,7 +3,7 @@ import { HEADCOUNT, OWNER, type RunStatus } from '@/lib/core/words';
 import { abandon } from './abandon';
 import { openCards, withdraw } from './cards';
 import { mustFinish } from './delivery/hooks';
-import { cancelChores } from './errands';
+import { addChore, cancelChores } from './errands';
 import { topAssignment } from './hierarchy';
 import { deliver, mute } from './inbox';
 import { stopTurn } from './interrupt';
@@ -16,6 +16,7 @@ export function endRun(state: RunState, status: RunStatus): void {
   mute(state, state.mail.all());
   state.ledger.releaseAll();
   state.agenda.length = 0;
+  if (state.run.mergedAs) addChore(state, { do: 'reclaim' });
   state.editRun({ status, endedAt: new Date() });
 }
 

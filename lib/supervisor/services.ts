@@ -7,10 +7,18 @@ import type { Run, Team } from './records';
 import type { Patterns } from './state';
 import type { Tool } from './tool';
 
+/** A server that answers as SearXNG does, and what the owner pays it for a query. */
+export interface SearchService {
+  url: string;
+  apiKey: string | null;
+  priceUsd: number;
+}
+
 /** The models that a team can call, as the owner has them set at this moment. */
 export interface Provider {
   catalog: Model[];
   careValues: Record<Care, number>;
+  search: SearchService | null;
   /** Null when the model has no key. */
   endpointOf(model: Model): Endpoint | null;
 }
@@ -20,6 +28,8 @@ export interface Services {
   db: Db;
   bus: Bus;
   workspace: Workspace;
+  /** Null with the embedded database, which no other machine can reach. */
+  machine: string | null;
   patterns: Patterns;
   tools: Tool[];
   providerFor(team: Pick<Team, 'demo'>): Promise<Provider>;

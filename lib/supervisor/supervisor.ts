@@ -4,8 +4,9 @@ import { isProblem, rootMessageOf } from '@/lib/core/problem';
 import { type Queue, startQueue } from '@/lib/db/queue';
 import { Changes } from './changes';
 import { runChore } from './chores/chores';
-import { renewed, type Task } from './claim';
+import { renewed, type Task, taskOn } from './claim';
 import { ClaimLost, Grip, rowsOf } from './grip';
+import { checkIn } from './machine';
 import { restart, restartOverdue, runsWithWork, type Setback } from './recovery';
 import type { Services } from './services';
 import { runTurn } from './turn/loop';
@@ -41,10 +42,10 @@ export class Supervisor {
       if (event.type !== 'halt') return;
       for (const grip of this.grips) if (grip.id === event.id && grip.fence === event.fence) grip.letGo();
     });
-    this.queue = startQueue(pool, {
-      turn: (job) => this.take('turn', job as Job),
-      chore: (job) => this.take('chore', job as Job),
-    });
+    const tasks = (['turn', 'chore'] as const).flatMap((task) =>
+      [task, taskOn(task, services.machine)].map((name) => [name, (job: Job) => this.take(task, job)]),
+    );
+    this.queue = startQueue(pool, Object.fromEntries(tasks));
   }
 
   /** For a process that is alone with its database, and so knows that every claim is a dead one's. */
@@ -117,6 +118,7 @@ export class Supervisor {
       // First, or a process that was paused would take its own claims for a dead one's.
       await Promise.all([...this.grips].map((grip) => renew(grip).catch(ignoreLostClaim)));
       await this.sweep(new Date());
+      if (this.services.machine) await checkIn(this.services.db, this.services.machine);
     } catch (error) {
       if (!this.closing) log.warn(`Could not renew claims: ${rootMessageOf(error)}`);
     }

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Money } from '@/lib/core/money';
 import { badInput } from '@/lib/core/problem';
 import { prompt } from '@/lib/core/prompt';
 import type { ToolDefinition } from '@/lib/model/types';
@@ -24,6 +25,8 @@ export interface ToolContext {
   checkout(): Promise<Checkout>;
   /** The commit that holds the agent's work so far. */
   save(): Promise<string>;
+  /** Books a fixed price to the agent's lease, before the thing is bought. False when it cannot be afforded. */
+  pay(what: string, price: Money): Promise<boolean>;
   read<T>(look: (state: RunState, agent: Agent) => T): Promise<T>;
 }
 
@@ -38,6 +41,8 @@ interface Traits {
   kits: Kit[];
   /** `writes` changes the checkout, so is never run twice. `talks` is no sign of progress. */
   effect: 'reads' | 'writes' | 'talks';
+  /** Asked once, when a conversation's tools are frozen. */
+  isOffered?(context: ToolContext): boolean;
 }
 
 /** A mistake that the model can mend is thrown as a `Problem`, and becomes an error result. */

@@ -12,6 +12,7 @@ import { readPage } from './read-page';
 import { search } from './search';
 import { send } from './send';
 import { stop } from './stop';
+import { webSearch } from './web-search';
 import { writeFile } from './write-file';
 
 export const allTools = (isReachable?: AddressPolicy): Tool[] => [
@@ -21,6 +22,7 @@ export const allTools = (isReachable?: AddressPolicy): Tool[] => [
   editFile,
   search,
   readPage(isReachable),
+  webSearch,
   ...MEMORY_TOOLS,
   send,
   ask,

@@ -148,7 +148,7 @@ describe.each(DATABASES)('on %s', (database) => {
     });
     expect((await headcount.owner.diff({ runId: held.id, handle: 'lead' })).patch).toContain(`+${FIXED}`);
     expect(await headcount.rows()).toEqual([]);
-    await expect(headcount.owner.resume({ runId: held.id })).rejects.toThrow('--add');
+    await expect(headcount.owner.resume({ runId: held.id })).rejects.toThrow('how much to add');
 
     funded = true;
     await headcount.restart();

@@ -6,8 +6,8 @@ import type { Input } from '@/lib/owner/api';
 import type { RunView } from '@/lib/owner/views';
 import { allRows } from '@/lib/payoff/store';
 import { type EngineOptions, openEngine } from '@/lib/server/engine';
-import { type Move, say } from '@/simulator/moves';
-import { type Script, type Seen, type SimulatorOptions, startSimulator } from '@/simulator/simulator';
+import { type SimulatorOptions, startSimulator } from '@/simulator/simulator';
+import { handleOf } from './cast';
 import { createTestDatabase } from './postgres';
 
 export const DATABASES = ['embedded', 'postgres'] as const;
@@ -17,18 +17,7 @@ export const HAIKU = 'claude-haiku-5-5';
 export const eventually = <T>(check: () => T | Promise<T>) =>
   vi.waitFor(check, { timeout: 40_000, interval: 25 });
 
-/** Whose request this is, as Headcount introduced the agent to itself. */
-export const handleOf = (seen: Seen) => /You are @([\w.-]*\w)/.exec(seen.firstText)?.[1];
-
-type Part = Move[] | Script;
-
-/** A script with a part for each handle, or `*` for the rest. A list is played by step, and then the agent says "Done." */
-export const cast =
-  (parts: Record<string, Part>): Script =>
-  (seen) => {
-    const part = parts[handleOf(seen) ?? ''] ?? parts['*'] ?? [];
-    return typeof part === 'function' ? part(seen) : (part[seen.step] ?? say('Done.'));
-  };
+export { cast, handleOf } from './cast';
 
 export const openCard = (run: RunView, kind: string) => {
   const card = run.cards.find((each) => each.status === 'open' && each.kind === kind);

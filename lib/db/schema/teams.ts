@@ -33,6 +33,10 @@ export const teams = pgTable('teams', {
   hires: text().$type<'ask' | 'auto'>().notNull(),
   allowedHosts: exactJson<string[]>().notNull(),
   demo: boolean().notNull(),
+  /** The data folder that it was made from, where its repository is. Null: there is only one. */
+  machine: text(),
+  /** Its work is copied through the database, so that any machine can take a turn. */
+  travels: boolean().notNull().default(false),
   /** Every change to the team or its runs moves this, which puts them all in one order. */
   version: integer().notNull(),
   createdAt: createdAt(),
@@ -56,6 +60,12 @@ export const runs = pgTable(
     options: exactJson<unknown>(),
     /** In place of the project's. Empty is none. */
     setup: prose(),
+    /** Agents may read any public host with no card. */
+    anyHost: boolean().notNull().default(false),
+    /** The folders below the top that have instructions of their own. */
+    guidedFolders: exactJson<string[]>(),
+    /** The provider has asked for a pause, which the whole team takes together. */
+    calmUntil: moment(),
     greenBefore: boolean().notNull().default(false),
     referee: exactJson<Referee>(),
     judge: prose(),
@@ -150,9 +160,13 @@ export const agents = pgTable(
     contextStart: integer().notNull(),
     /** An upper bound on the input of its next call. */
     contextTokens: integer().notNull(),
+    /** The folders whose instructions are in its context. */
+    entered: exactJson<string[]>(),
 
     commit: text().notNull(),
     unsaved: boolean().notNull(),
+    /** In a team that travels, the machine whose checkout is the current one. */
+    machine: text(),
     move: exactJson<Move>(),
 
     /** Money kept back for its wrap-up call. */
@@ -214,6 +228,7 @@ export const mail = pgTable(
     position: integer().notNull(),
     agentId: text().notNull(),
     text: prose().notNull(),
+    enclosures: exactJson<Block[]>(),
     wakes: text().$type<Wakes>().notNull(),
     at: createdAt(),
   },

@@ -61,16 +61,24 @@ export const cardCommands = {
         ...state,
         isReturning: state.agents.size > 0,
       }));
+      if (run.options !== null || team.demo)
+        throw refused('This run has only the one shape. Change its cap, or deny it.');
       if (isReturning)
         throw refused('An agent keeps its model and role for life. Change the cap, or start a new run.');
-      const request = { ...run.request, pins: { budgetUsd: run.request.pins.budgetUsd, ...pins } };
+      const judge = pins.pattern === 'market' ? run.judge : null;
+      const hasReferee = Boolean(run.referee || judge);
+      const request = {
+        ...run.request,
+        hasReferee,
+        pins: { budgetUsd: run.request.pins.budgetUsd, ...pins },
+      };
       const provider = await context.providerFor(team);
       const plan = await computePlan(context.db, provider, asPlanned({ ...run, request }), run.assessment);
       return changeRun(context, runId, (state) => {
         const { status, detail } = state.cards.get(cardId);
         if (detail.kind !== 'plan' || status !== 'open')
           throw refused('Only an open plan card can be planned again.');
-        state.editRun({ request });
+        state.editRun({ request, judge });
         offerPlan(state, provider, plan, context.workspace.sandbox);
       });
     },

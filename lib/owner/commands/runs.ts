@@ -77,17 +77,17 @@ export const runCommands = {
     about: 'An agent’s work so far or, with no handle, the run’s result.',
     input: ofRun.extend({ handle: handle.optional() }),
     run: async ({ workspace, changes }, { runId, handle }) => {
-      const { run, agent, start } = await changes.read(runId, (state) => {
+      const { team, run, agent, start } = await changes.read(runId, (state) => {
         const agent = handle === undefined ? null : state.agent(handle);
         const first =
           state.assignments.find(({ head }) => head === handle) ??
           state.assignments.lookUp(agent?.assignmentId ?? '');
-        return { run: state.run, agent, start: first?.brief.base ?? state.run.start };
+        return { team: state.team, run: state.run, agent, start: first?.brief.base ?? state.run.start };
       });
       const files = workspace.team(run.teamId);
       if (!agent) return resultDiff(files, run);
       if (!start) return NO_CHANGES;
-      const checkout = agent.unsaved ? await files.existingCheckout(agent.id) : null;
+      const checkout = agent.unsaved && !team.travels ? await files.existingCheckout(agent.id) : null;
       return checkout
         ? checkout.diffSince(await files.mergeBase(start, agent.commit))
         : changesSince(files, start, agent.commit);

@@ -9,7 +9,7 @@ import { editSettings, readSettings, type Settings } from '@/lib/owner/settings-
 import type { SettingsView } from '@/lib/owner/views';
 
 async function showSettings({ db, workspace, hasEnvironmentKey, database }: Context): Promise<SettingsView> {
-  const { apiKey, catalog, serverKeys, careValues } = await readSettings(db);
+  const { apiKey, catalog, serverKeys, careValues, search } = await readSettings(db);
   return {
     keySource: hasEnvironmentKey ? 'environment' : apiKey ? 'settings' : null,
     catalog: catalog.map((model) => ({
@@ -17,6 +17,7 @@ async function showSettings({ db, workspace, hasEnvironmentKey, database }: Cont
       hasOwnKey: Object.hasOwn(serverKeys, model.baseUrl ?? ''),
     })),
     careValues,
+    search: search && { url: search.url, priceUsd: search.priceUsd, hasKey: search.apiKey !== null },
     sandbox: workspace.sandbox,
     database,
   };
@@ -61,6 +62,32 @@ export const settingsCommands = {
     about: 'Sets what a success is worth, in dollars, at each care.',
     input: z.record(z.enum(CARES), usd('value of a success')),
     run: (context, careValues) => edit(context, () => ({ careValues })),
+  }),
+
+  setSearch: action({
+    about:
+      'Sets the search service that agents may use, and its price for a query. Null turns searching off.',
+    input: z.object({
+      search: z
+        .object({
+          url: z.url({ protocol: /^https?$/, error: 'The search address starts with http:// or https://.' }),
+          apiKey: z
+            .string()
+            .trim()
+            .regex(/^[!-~]*$/, 'Paste the key alone, with no spaces.')
+            .optional(),
+          priceUsd: z.union(
+            [z.literal([0, '0']).transform(() => 0), usd('price of a search')],
+            'The price of a search is an amount of dollars, or 0.',
+          ),
+        })
+        .nullable(),
+    }),
+    run: (context, { search }) =>
+      edit(context, ({ search: former }) => {
+        const keptKey = former?.url === search?.url ? (former?.apiKey ?? null) : null;
+        return { search: search && { ...search, apiKey: search.apiKey || keptKey } };
+      }),
   }),
 
   saveModel: action({

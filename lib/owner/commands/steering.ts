@@ -3,12 +3,14 @@ import { formatUsd, fromUsd } from '@/lib/core/money';
 import { refused } from '@/lib/core/problem';
 import { HEADCOUNT, OWNER } from '@/lib/core/words';
 import { runs } from '@/lib/db/schema/teams';
+import { attachmentsSchema, readAttachments } from '@/lib/owner/attachments';
 import { action } from '@/lib/owner/command';
 import type { Context } from '@/lib/owner/context';
 import { handle, ofRun, oneOf, required, usd } from '@/lib/owner/fields';
 import { openNextRun } from '@/lib/owner/next-run';
 import { changeRun, showRun } from '@/lib/owner/show-run';
 import { answerCard } from '@/lib/supervisor/answers';
+import { enclose } from '@/lib/supervisor/attachments';
 import { recordOutcome } from '@/lib/supervisor/attempts';
 import { addMoney, heldForMoney } from '@/lib/supervisor/budget-card';
 import { closeCard, openCards } from '@/lib/supervisor/cards';
@@ -53,7 +55,7 @@ function resume(state: RunState, addUsd: number | undefined): void {
     const isHeld = heldForMoney(state).length > 0;
     throw refused(
       isHeld
-        ? 'This run is held for money. Say how much to add, as in `--add 1`.'
+        ? 'This run is held for money. Say how much to add to its cap.'
         : 'This run is not held, so there is nothing to resume.',
     );
   }
@@ -74,8 +76,10 @@ export const steeringCommands = {
       handle,
       text: required('message', 'say what the agent should do'),
       kind: oneOf('kind', ['directive', 'note']).default('directive'),
+      attachments: attachmentsSchema,
     }),
     run: async (context, { handle, text, kind, ...input }) => {
+      const attached = await readAttachments(input.attachments);
       const runId = await newestRunOfTeam(context, input.runId);
       const isDelivered = await context.changes.change(runId, (state) => {
         const agent = state.agent(handle);
@@ -90,9 +94,13 @@ export const steeringCommands = {
           }
         }
         send(state, OWNER, agent, kind, text);
+        enclose(state, agent, attached);
         return true;
       });
-      return showRun(context, isDelivered ? runId : await openNextRun(context, runId, handle, text));
+      return showRun(
+        context,
+        isDelivered ? runId : await openNextRun(context, runId, handle, text, attached),
+      );
     },
   }),
 

@@ -1,5 +1,7 @@
 import { begin } from '@/lib/supervisor/assignments';
+import { attachedTo, enclose } from '@/lib/supervisor/attachments';
 import { proposeRun } from '@/lib/supervisor/proposal';
+import { guidedFoldersIn } from '@/lib/supervisor/turn/guides';
 import type { ChoreContext, ChoreWork } from './context';
 
 export async function baseOf({ team, run, files }: ChoreContext): Promise<string> {
@@ -9,10 +11,20 @@ export async function baseOf({ team, run, files }: ChoreContext): Promise<string
 
 /** Fixes the commit that the run starts from, and gives the need to its head. */
 export const beginRun: ChoreWork<'begin'> = async (context) => {
-  const { run, files } = context;
+  const { services, team, run, files } = context;
   const base = await baseOf(context);
   const holdout = run.referee?.holdout ?? [];
   const start = run.start ?? (holdout.length > 0 ? await files.withhold(base, holdout) : base);
   const plan = { ...run.plan, pattern: run.opening ?? run.plan.pattern };
-  return (state) => begin(state, proposeRun(state, plan, { base, start }));
+  const [paths, attached] = await Promise.all([
+    team.repository ? files.trees.list(start) : [],
+    attachedTo(services.db, run.id),
+  ]);
+  return (state) => {
+    state.editRun({ guidedFolders: guidedFoldersIn(paths) });
+    // One who is briefed for the first time gets them then.
+    const head = state.findAgent(run.head);
+    if (head?.briefingId) enclose(state, head, attached);
+    begin(state, proposeRun(state, plan, { base, start }));
+  };
 };

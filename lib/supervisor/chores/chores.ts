@@ -11,7 +11,7 @@ import { type ChoreWork, NeedsLeave } from './context';
 import { runJob } from './job';
 import { planRun } from './plan';
 import { baseline, check, conclude } from './referee';
-import { saveDismissed } from './save';
+import { reclaim, saveDismissed } from './save';
 
 const WORK: { [Kind in Errand['do']]: ChoreWork<Kind> } = {
   plan: planRun,
@@ -20,6 +20,7 @@ const WORK: { [Kind in Errand['do']]: ChoreWork<Kind> } = {
   check,
   conclude,
   save: saveDismissed,
+  reclaim,
   job: runJob,
   ...DELIVERY_WORK,
 };

@@ -2,6 +2,7 @@ import { digestOf } from '@/lib/core/digest';
 import { prompt } from '@/lib/core/prompt';
 import { briefings } from '@/lib/db/schema/teams';
 import { briefingTokens } from '@/lib/ledger/call-size';
+import { attachedTo, enclose } from '@/lib/supervisor/attachments';
 import { deliver } from '@/lib/supervisor/inbox';
 import { recalledFor } from '@/lib/supervisor/memory';
 import type { Outcome, Turn } from './turn';
@@ -10,7 +11,7 @@ import type { Outcome, Turn } from './turn';
 export async function brief(turn: Turn): Promise<Outcome> {
   const { role, kit, commit } = turn.agent;
   const tools = turn.services.tools
-    .filter((tool) => tool.kits.includes(kit))
+    .filter((tool) => tool.kits.includes(kit) && (tool.isOffered?.(turn) ?? true))
     .map((tool) => tool.definition());
   const has = Object.fromEntries(tools.map(({ name }) => [name, true]));
   const instructions = turn.team.repository && has.read_file ? await turn.files.instructions(commit) : null;
@@ -19,9 +20,15 @@ export async function brief(turn: Turn): Promise<Outcome> {
   const briefing = { id: digestOf([system, tools]), system, tools };
   await turn.services.db.insert(briefings).values(briefing).onConflictDoNothing();
   turn.briefing = briefing;
-  const recalled = await recalledFor(turn);
+  const [recalled, attached] = await Promise.all([
+    recalledFor(turn),
+    attachedTo(turn.services.db, turn.run.id),
+  ]);
   return (state, agent) => {
     state.agents.edit(agent, { briefingId: briefing.id, contextTokens: briefingTokens(briefing) });
+    // A hire works from its manager's prompt. All others have the owner's need.
+    const { reportsTo, parentId } = state.assignmentOf(agent);
+    if (reportsTo === null || parentId) enclose(state, agent, attached);
     if (recalled) deliver(state, agent, recalled, 'never');
   };
 }

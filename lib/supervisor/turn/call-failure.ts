@@ -6,6 +6,7 @@ import type { RunState } from '@/lib/supervisor/state';
 import { wake } from '@/lib/supervisor/status';
 
 const BACKOFF = { firstMs: 250, longestMs: 60_000 };
+const JITTER_MS = 2000;
 const LONGEST_RETRY_AFTER_MS = 15 * 60_000;
 /** How many times in a row a call may fail when failing costs money, or when no call has ever worked. */
 const PATIENCE = 6;
@@ -26,13 +27,21 @@ function retry(state: RunState, agent: Agent, { message, mayBeBilled, retryAfter
   const isRateLimit = retryAfterMs !== undefined;
   if (failures >= PATIENCE && (mayBeBilled || !(isRateLimit || hasWorked(state))))
     return holdForRepair(state, agent, message);
-  // The jitter keeps a team that failed together from coming back together.
-  const backoffMs =
-    Math.min(BACKOFF.longestMs, BACKOFF.firstMs * 2 ** agent.failures) * (0.5 + Math.random() / 2);
+  const backoffMs = Math.min(BACKOFF.longestMs, BACKOFF.firstMs * 2 ** agent.failures);
   const delayMs = Math.max(backoffMs, Math.min(retryAfterMs ?? 0, LONGEST_RETRY_AFTER_MS));
   state.agents.edit(agent, { failures });
-  wake(state, agent, { delayMs, activity: `Retrying: ${oneLine(message, 100)}` });
+  // A refusal is about the provider and not this agent, so all pause, and none goes ahead of it.
+  const calmUntil = new Date(Date.now() + delayMs);
+  if (!mayBeBilled && calmUntil > (state.run.calmUntil ?? new Date(0))) state.editRun({ calmUntil });
+  waitOut(state, agent, delayMs, `Retrying: ${oneLine(message, 100)}`);
 }
+
+/** The jitter keeps a team that paused together from coming back at the same instant. */
+export const waitOut = (state: RunState, agent: Agent, pauseMs: number, activity: string): void =>
+  wake(state, agent, {
+    delayMs: Math.ceil(pauseMs + Math.random() * Math.min(pauseMs / 2, JITTER_MS)),
+    activity,
+  });
 
 export function handleFailure(state: RunState, agent: Agent, failure: Failure): void {
   const { cause, message } = failure;

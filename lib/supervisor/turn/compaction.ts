@@ -67,7 +67,12 @@ export async function compact(turn: Compactable, summary: string | null) {
     const { task } = state.assignmentOf(agent).brief;
     const job = opening.includes(task) ? { opening } : { opening: clip(opening, KEPT.firstMessage), task };
     const contextTokens = turn.briefing ? briefingTokens(turn.briefing) : 0;
-    state.agents.edit(agent, { contextStart: agent.messageCount, contextTokens, next: { do: 'call' } });
+    state.agents.edit(agent, {
+      contextStart: agent.messageCount,
+      contextTokens,
+      entered: null,
+      next: { do: 'call' },
+    });
     tell(state, agent, prompt('turn/compacted', { ...job, ...standing(state, agent), summary, recent }));
   };
 }

@@ -16,6 +16,7 @@ import { useTool } from './use-tool';
 export async function runTurn(services: Services, grip: Grip): Promise<void> {
   const snapshot = await grip.changes.read(grip.runId, (state) => snapshotOf(state, grip.id));
   const turn = await Turn.open(services, grip, snapshot);
+  if (turn.team.travels && turn.agent.machine !== services.machine) await moveIn(turn, grip);
   let step = await turn.commit(reportInterruption(turn));
   while (step) {
     turn.signal.throwIfAborted();
@@ -36,6 +37,12 @@ async function take(turn: Turn, step: Step): Promise<Step | null> {
     case 'save':
       return turn.commit(await saveWork(turn, step.patchSince));
   }
+}
+
+/** The agent last worked on another machine, so any checkout that it has here is out of date. */
+async function moveIn({ files, services: { machine } }: Turn, grip: Grip): Promise<void> {
+  await files.removeCheckout(grip.id);
+  await grip.change((state) => state.agents.edit(state.agents.get(grip.id), { machine }));
 }
 
 /** A command that may have run before a crash is never run again unannounced. */

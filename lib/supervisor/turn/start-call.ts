@@ -1,6 +1,6 @@
 import { formatMoney } from '@/lib/core/money';
 import { prompt } from '@/lib/core/prompt';
-import { fundsFor, LEAST_OUTPUT, tokenBound } from '@/lib/ledger/call-size';
+import { contentTokens, fundsFor, LEAST_OUTPUT } from '@/lib/ledger/call-size';
 import type { Message, Model } from '@/lib/model/types';
 import { append, textBlock, textIn } from '@/lib/supervisor/conversation';
 import { fundsToResume, fundWork, fundWrapUp } from '@/lib/supervisor/funding';
@@ -11,6 +11,7 @@ import type { Next, Purpose } from '@/lib/supervisor/progress';
 import type { Agent, Letter } from '@/lib/supervisor/records';
 import type { RunState } from '@/lib/supervisor/state';
 import { pause } from '@/lib/supervisor/status';
+import { waitOut } from './call-failure';
 import { isDueForCompaction } from './compaction';
 
 export interface CallStep {
@@ -36,12 +37,14 @@ class Post {
     private readonly letters: Letter[],
     words: (string | false)[],
   ) {
-    const texts = [...letters.map((letter) => letter.text), ...words.filter((text) => text !== false)];
-    this.content = texts.map(textBlock);
+    this.content = [
+      ...letters.flatMap(({ text, enclosures }) => [textBlock(text), ...(enclosures ?? [])]),
+      ...words.filter((text) => text !== false).map(textBlock),
+    ];
   }
 
   inputTokensFor(agent: Agent): number {
-    return agent.contextTokens + tokenBound(this.content);
+    return agent.contextTokens + contentTokens(this.content);
   }
 
   /** Letters leave the mailbox in the commit that puts them in the conversation, so each is read once. */
@@ -91,6 +94,12 @@ export function startCall(
   if (agent.stepsLeft === 0) {
     const report = `Stopped before it had reported. ${lastWords(conversation)}`.trim();
     state.agents.edit(agent, { next: { do: 'end', ending: 'stopped', report } });
+    return null;
+  }
+
+  const pauseMs = (state.run.calmUntil?.getTime() ?? 0) - Date.now();
+  if (pauseMs > 0) {
+    waitOut(state, agent, pauseMs, 'Waiting for the provider');
     return null;
   }
 

@@ -1,10 +1,12 @@
 import { and, eq, gt } from 'drizzle-orm';
+import type { Money } from '@/lib/core/money';
 import { messageOf, refused } from '@/lib/core/problem';
 import { oneLine } from '@/lib/core/text';
 import { briefings, messages } from '@/lib/db/schema/teams';
 import { findModel } from '@/lib/model/catalog';
 import type { Model } from '@/lib/model/types';
 import { checkoutEnvironment } from '@/lib/supervisor/confinement';
+import { pay } from '@/lib/supervisor/funding';
 import type { Grip } from '@/lib/supervisor/grip';
 import type { Agent, Briefing, Run, StoredMessage, Team } from '@/lib/supervisor/records';
 import type { Provider, Services } from '@/lib/supervisor/services';
@@ -80,6 +82,10 @@ export class Turn implements ToolContext {
 
   read<T>(look: (state: RunState, agent: Agent) => T): Promise<T> {
     return this.grip.changes.read(this.grip.runId, (state) => look(state, state.agents.get(this.grip.id)));
+  }
+
+  pay(what: string, price: Money): Promise<boolean> {
+    return this.grip.change((state) => pay(state, state.agents.get(this.grip.id), what, price));
   }
 
   async checkout(): Promise<Checkout> {

@@ -9,15 +9,21 @@ import type { Agent } from '@/lib/supervisor/records';
 import type { RunState } from '@/lib/supervisor/state';
 import { pause } from '@/lib/supervisor/status';
 import { type Step, toolFor } from './advance';
+import { saveWork } from './files';
+import { guidesFor } from './guides';
 import { NoCheckout, type Turn } from './turn';
 
 export async function useTool(turn: Turn, call: ToolCall): Promise<Step | null> {
   try {
     const tool = toolFor(turn.services, turn.agent, call);
     if (!tool) throw badInput(`You have no tool called ${call.name}.`);
-    const outcome = await tool.run(call.input, turn);
+    const [outcome, guide] = await Promise.all([tool.run(call.input, turn), guidesFor(turn, call.input)]);
     turn.signal.throwIfAborted();
+    // The next step may be another machine's.
+    const saved = turn.team.travels && tool.effect === 'writes' ? await saveWork(turn, null) : null;
     return await turn.commit((state, agent) => {
+      saved?.(state, agent);
+      guide(state, agent);
       const answer = typeof outcome === 'function' ? outcome(state, agent) : outcome;
       if (typeof answer === 'string') return respond(state, agent, turn, { text: answer });
       park(state, agent);

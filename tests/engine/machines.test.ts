@@ -1,0 +1,120 @@
+import { existsSync, mkdtempSync, readdirSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import path from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { parcels } from '@/lib/db/schema/machines';
+import { openEngine } from '@/lib/server/engine';
+import { say } from '@/simulator/moves';
+import { cast, eventually, openCard, startEngine, type TestEngine } from '../support/engine';
+import { latch } from '../support/installation';
+import {
+  bash,
+  brokenRepository,
+  busywork,
+  contentOf,
+  FIXED,
+  hire,
+  MANAGED,
+  REFEREE,
+  write,
+} from './fixtures';
+
+async function secondMachine({ options }: TestEngine) {
+  const home = mkdtempSync(path.join(tmpdir(), 'headcount-machine-'));
+  const engine = await openEngine({ ...options, home });
+  onTestFinished(async () => {
+    await engine.close();
+    rmSync(home, { recursive: true, force: true });
+  });
+  return { home, ...engine };
+}
+
+test('work travels between machines that share no disk, and is merged where the repository is', async () => {
+  let gate = latch();
+  const moves = [
+    write('draft.txt', 'one'),
+    bash('echo two >> draft.txt'),
+    bash('cat draft.txt'),
+    write('sum.js', FIXED),
+  ];
+  let waiting = -1;
+  const headcount = await startEngine({
+    script: async ({ step }) => {
+      waiting = step;
+      if (step > 0 && step < 3) await gate.opened;
+      return moves[step] ?? say('Done.');
+    },
+  });
+  const other = await secondMachine(headcount);
+  const repo = brokenRepository();
+  const { id, teamId } = await headcount.start({ repo, referee: REFEREE });
+
+  // Each restart hands the turn to the other machine, unless that has it already.
+  for (const step of [1, 2]) {
+    await eventually(() => expect(waiting).toBe(step));
+    await headcount.restart();
+    const opening = gate;
+    gate = latch();
+    opening.open();
+    if (step === 2) gate.open();
+  }
+  const run = await headcount.settled(id);
+  expect(existsSync(path.join(other.home, 'teams', teamId, 'agents'))).toBe(true);
+  expect(headcount.simulator.requests.at(-1)!.allText).toContain('onetwo\n');
+  expect((await other.owner.diff({ runId: id })).files).toHaveLength(2);
+
+  await other.owner.approve({ cardId: openCard(run, 'merge').id });
+  expect([contentOf(repo, 'sum.js'), contentOf(repo, 'draft.txt')]).toEqual([FIXED, 'onetwo\n']);
+});
+
+test('a team that began on a machine alone stays there, and copies nothing into the database', async () => {
+  const go = latch();
+  const headcount = await startEngine({
+    script: cast({
+      lead: (seen) => go.opened.then(() => (seen.step < 4 ? hire(`w${seen.step}`) : say('Done.'))),
+      '*': [bash('ls')],
+    }),
+  });
+  const { id } = await headcount.start(MANAGED);
+  const other = await secondMachine(headcount);
+  go.open();
+  expect((await headcount.settled(id)).status).toBe('done');
+  expect([existsSync(path.join(other.home, 'teams')), await other.db.$count(parcels)]).toEqual([false, 0]);
+});
+
+test('a merged run’s checkouts are reclaimed, and one is rebuilt from its commits for the next job', async () => {
+  const headcount = await startEngine({
+    script: cast({ lead: [write('sum.js', FIXED), say('Done.'), bash('cat sum.js')] }),
+  });
+  const run = await headcount.approve(await headcount.run({ repo: brokenRepository() }), 'merge');
+  await eventually(() =>
+    expect(readdirSync(path.join(headcount.home, 'teams', run.teamId, 'agents'))).toEqual([]),
+  );
+  await headcount.approve(
+    await headcount.owner.send({ runId: run.id, handle: 'lead', text: 'Look' }),
+    'plan',
+  );
+  expect(headcount.simulator.requests.at(-1)!.lastText).toBe(FIXED);
+});
+
+test('a rate limit pauses the whole team together, and fails nobody', async () => {
+  let limitedAt = 0;
+  const late: number[] = [];
+  const headcount = await startEngine({
+    script: cast({
+      lead: [{ tools: ['a', 'b', 'c'].flatMap((handle) => hire(handle).tools!) }],
+      '*': ({ step }) => {
+        if (limitedAt && Date.now() < limitedAt + 1000) late.push(step);
+        if (step === 2 && !limitedAt) {
+          limitedAt = Date.now();
+          return { fault: 'rate-limit', retryAfterSeconds: 1 };
+        }
+        return step < 20 ? busywork() : say('Done.');
+      },
+    }),
+  });
+  const run = await headcount.run(MANAGED);
+  expect(run.traffic.filter(({ kind }) => kind === 'finished')).toHaveLength(4);
+  // The others may each have had a call or two under way before the refusal was recorded.
+  expect(late.length).toBeLessThanOrEqual(6);
+});
