@@ -6,6 +6,7 @@ import type { Plan } from '@/lib/planner/types';
 import type { Check, Referee, TeamFiles } from '@/lib/workspace/types';
 import type { Extra, Gate } from './card-detail';
 import type { Delivered, Slice } from './delivery/types';
+import type { Provider } from './services';
 
 /** What a pattern knows of its assignment. It never changes. */
 export interface Brief {
@@ -144,6 +145,7 @@ export interface Board {
 export interface JobContext {
   db: Db;
   files: TeamFiles;
+  provider: Provider;
   brief: Brief;
   runId: string;
   /** The owner's, which a job may read and never write. */

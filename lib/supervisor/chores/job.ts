@@ -15,6 +15,7 @@ export const runJob: ChoreWork<'job'> = async (context, { assignmentId, job, inp
   const tools: JobContext = {
     db: services.db,
     files,
+    provider: await services.providerFor(team),
     brief,
     referee,
     runId: run.id,

@@ -1,0 +1,46 @@
+import type { Audit, Mutation, ReviewFinding } from '@/lib/patterns/crew/forms';
+import { readRouting, requireRunnable } from '@/lib/patterns/crew/routing';
+import type { JobContext } from '@/lib/supervisor/pattern';
+import { authorshipOf } from './authorship';
+import { admitTests, type GatingTests } from './gating-tests';
+import { tryMutations } from './mutations';
+import { prove } from './proof';
+import { checkReceipts } from './receipts';
+
+interface Probe {
+  commit: string;
+  tests: GatingTests;
+  findings: ReviewFinding[];
+  mutations: Mutation[];
+}
+
+/** All that the crew has Headcount find out for itself. */
+export const JOBS = {
+  async route(_: null, { db, provider, repository }: JobContext) {
+    const routing = await readRouting(db);
+    requireRunnable(routing, provider);
+    return { routing, hasRepository: repository !== null };
+  },
+
+  audit: async (audit: Audit, context: JobContext) => ({
+    ...audit,
+    facts: await checkReceipts(context, context.brief.base, audit.facts),
+  }),
+
+  admitTests,
+  exposure: authorshipOf,
+  prove,
+
+  probe: async ({ commit, tests, findings, mutations }: Probe, context: JobContext) => ({
+    findings: await checkReceipts(context, commit, findings),
+    mutants: await tryMutations(context, commit, tests, mutations),
+  }),
+
+  /** The owner's own edits to the gating tests do count. */
+  adoptTests: ({ tests, commit }: { tests: GatingTests; commit: string }, { files }: JobContext) =>
+    files.trees.overlay(tests.commit, commit, tests.paths, 'The tests as the owner sent them back'),
+};
+
+export type JobName = keyof typeof JOBS;
+export type InputOf<Name extends JobName> = Parameters<(typeof JOBS)[Name]>[0];
+export type OutputOf<Name extends JobName> = Awaited<ReturnType<(typeof JOBS)[Name]>>;
