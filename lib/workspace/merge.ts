@@ -8,10 +8,18 @@ import { branchTip } from './repository';
 import type { Store } from './store';
 import type { MergeResult } from './types';
 
-interface Target {
+/** A branch in the owner's repository. */
+export interface Target {
   path: string;
   branch: string;
 }
+
+export interface MergeOptions {
+  /** The branch may become this commit and no other, because no other has been checked. */
+  exactly?: boolean;
+}
+
+export type MergeOutcome = MergeResult & { moved?: true };
 
 const NAMES_SHOWN = 20;
 
@@ -24,52 +32,62 @@ export async function merge(
   target: Target,
   commit: string,
   message: string,
-): Promise<MergeResult> {
-  await store.require(commit);
-  try {
-    return { merged: true, commit: await inTurn(target.path, () => advance(store, target, commit, message)) };
-  } catch (error) {
+  { exactly }: MergeOptions = {},
+): Promise<MergeOutcome> {
+  const work = await store.resolve(commit);
+  const attempt = async (): Promise<MergeOutcome> => {
+    const tip = await store.fetch(target.path, await branchTip(target));
+    const result = await store.merge(tip, work, message);
+    if (result === tip) return { merged: true, commit: tip };
+    if (typeof result !== 'string') {
+      throw refused(
+        `The work conflicts with newer commits on ${target.branch}, in ${listNames(result.conflicts)}. ` +
+          'Send it back to have that resolved, or undo those commits and try again.',
+      );
+    }
+    if (exactly && result !== work) {
+      const explanation = `Nothing was merged yet: ${target.branch} has moved since the referee checked this work.`;
+      return { merged: false, moved: true, explanation };
+    }
+    await advance(store, target, tip, result);
+    return { merged: true, commit: result };
+  };
+  return inTurn(target.path, attempt).catch((error) => {
     if (!isProblem(error)) throw error;
     return { merged: false, explanation: `Nothing was merged. ${error.message}` };
-  }
+  });
 }
 
-async function ask(dir: string, args: string[]): Promise<string> {
+export async function ask(dir: string, args: string[]): Promise<string> {
   const { stdout, stderr, failed } = await ownerGit(dir, args);
   if (failed) throw refused(`Mend what git reports in ${dir}, then try again: ${stderr}`);
   return stdout;
 }
 
-/** The merge is made in the store, so all that the owner's repository ever does is fast-forward. */
-async function advance(store: Store, { path: repository, branch }: Target, commit: string, message: string) {
-  const ref = `refs/heads/${branch}`;
-  const tip = await store.fetch(repository, await branchTip({ path: repository, branch }));
-  const result = await store.merge(tip, commit, message);
-  if (result === tip) return tip;
-  if (typeof result !== 'string') {
-    throw refused(
-      `The work conflicts with newer commits on ${branch}, in ${listNames(result.conflicts)}. ` +
-        'Have it redone on the present branch, or undo those commits and try again.',
-    );
-  }
+/** Gives the owner's repository, which has `known`, the objects of `commit`. */
+export async function copyToOwner(store: Store, repository: string, commit: string, known: string) {
+  const copied = await startGit(repository, ['index-pack', '--stdin'], {
+    input: store.pack(commit, [known]),
+    env: ownerSettings(),
+  });
+  if (copied.failed) throw refused(`Git could not write in ${repository}: ${copied.stderr}`);
+}
 
+/** The merge is made in the store, so all that the owner's repository ever does is fast-forward. */
+async function advance(store: Store, { path: repository, branch }: Target, tip: string, result: string) {
+  const ref = `refs/heads/${branch}`;
   const workTree = await workTreeOf(repository, ref);
   if (workTree) {
     const changed = splitAtNul(await store.git(['diff-tree', '-r', '-z', '--name-only', tip, result]));
     await requireClearWay(workTree, changed);
   }
-  const copied = await startGit(repository, ['index-pack', '--stdin'], {
-    input: store.pack(result, [tip]),
-    env: ownerSettings(),
-  });
-  if (copied.failed) throw refused(`Git could not write in ${repository}: ${copied.stderr}`);
+  await copyToOwner(store, repository, result, tip);
   if (workTree) {
     const careful = ['--ff-only', '--no-overwrite-ignore', '--no-autostash', '--no-verify-signatures'];
     await ask(workTree, ['-c', `branch.${branch}.mergeOptions=`, 'merge', ...careful, '--quiet', result]);
   } else {
     await ask(repository, ['update-ref', '-m', 'merge by Headcount', ref, result, tip]);
   }
-  return result;
 }
 
 /** Where the branch is checked out, if anywhere. Refuses while git is in the middle of something on it. */

@@ -1,23 +1,43 @@
 import { openCards, withdraw } from '@/lib/supervisor/cards';
-import { addChore, cancelChores, findChore } from '@/lib/supervisor/errands';
+import { addChore, cancelChores } from '@/lib/supervisor/errands';
 import type { Errand } from '@/lib/supervisor/progress';
 import type { Assignment } from '@/lib/supervisor/records';
 import type { RunState } from '@/lib/supervisor/state';
+import { tellFate } from './fate';
 import type { Slice } from './types';
 
 // What the rest of the supervisor asks of delivery.
 
+const CANNOT_BE_RECALLED: Errand['do'][] = ['merge', 'publish', 'send-back', 'deploy'];
+
 export const offerResult = (state: RunState): void => addChore(state, { do: 'offer' });
 
-export function offerSlice(_state: RunState, _assignment: Assignment, _slice: Slice): void {
-  throw new Error('Slices cannot be offered yet');
+export function offerSlice(state: RunState, { id: assignmentId }: Assignment, slice: Slice): void {
+  const { commit, base, title, before, after, proof, report, recommendation } = slice;
+  // With no repository there is nothing to merge into, so the slice stays where it is.
+  if (!state.team.repository)
+    return tellFate(state, { assignmentId }, { fate: 'published', head: commit, deploy: null });
+  const offer = {
+    assignmentId,
+    commit,
+    base,
+    title,
+    before,
+    after,
+    proof,
+    report,
+    recommendation,
+    notes: [],
+  };
+  addChore(state, { do: 'offer', assignmentId, offer });
 }
 
 /** The run does not end while this holds. */
-export const awaitsOwner = (state: RunState): boolean => openCards(state, 'merge').length > 0;
+export const awaitsOwner = (state: RunState): boolean =>
+  openCards(state, 'merge').length + openCards(state, 'deploy').length > 0;
 
-/** It changes something outside Headcount, so it cannot be called back once it has begun. */
-export const mustFinish = (errand: Errand): boolean => errand.do === 'merge';
+/** It changes something outside the run's state, so it cannot be called back once it has begun. */
+export const mustFinish = (errand: Errand): boolean => CANNOT_BE_RECALLED.includes(errand.do);
 
 /** The result is about to change, so what was on offer no longer stands. */
 export function withdrawOffer(state: RunState): void {
@@ -25,8 +45,13 @@ export function withdrawOffer(state: RunState): void {
   withdraw(state, openCards(state, 'merge'));
 }
 
+/** An offer is being drawn up, or an answer to one is being carried out. */
+export const isDelivering = (state: RunState): boolean =>
+  state.chores.all().some(({ errand }) => errand.do === 'offer' || mustFinish(errand));
+
+const isOnOffer = (state: RunState): boolean => awaitsOwner(state) || isDelivering(state);
+
 export function canOfferMerge(state: RunState): boolean {
   const { endedAt, commit, mergedAs, veto } = state.run;
-  const isOnOffer = awaitsOwner(state) || findChore(state, 'offer') || findChore(state, 'merge');
-  return Boolean(endedAt && commit && state.team.repository && !mergedAs && !veto && !isOnOffer);
+  return Boolean(endedAt && commit && state.team.repository && !mergedAs && !veto && !isOnOffer(state));
 }

@@ -22,17 +22,79 @@ export type Delivered =
   | { fate: 'sent-back'; text: string; commit: string }
   | { fate: 'denied'; reason: string | null };
 
-/** What has become of the run's result, beyond its merge. */
-export type Delivery = Record<string, never>;
+/** Cards and errands name the assignment that offered a slice. Without one, they are about the run's result. */
+export interface Offered {
+  assignmentId?: string;
+}
 
-export type DeliveryCard = {
+/** A slice, or the run's result, which has no recommendation of its own. */
+export interface Offer extends Omit<Slice, 'recommendation'>, Offered {
+  recommendation: string | null;
+  /** What has happened to the work since the team finished it, each a sentence. */
+  notes: string[];
+}
+
+export interface DeployCommands {
+  command: string;
+  check: string;
+}
+
+export type DeployStep = keyof DeployCommands;
+
+/** How far a deploy got. It is verified live only once the check has passed. */
+export interface DeployAttempt {
+  step: DeployStep;
+  ending: 'running' | 'passed' | 'failed' | 'interrupted';
+  output: string;
+}
+
+export interface Copy {
+  path: string;
+  /** Whose work it is. Null for the result's. */
+  handle: string | null;
+  /** The last of its commits that the team has. */
+  commit: string;
+}
+
+/** What has become of the run's result, beyond its merge. */
+export interface Delivery {
+  published?: { commit: string; branch: string; pullRequest: string | null };
+  deploy?: { commit: string; last: DeployAttempt | null };
+  /** Those made for the owner, newest last. */
+  copies?: Copy[];
+}
+
+export interface MergeDetail extends Offer {
   kind: 'merge';
+  branch: string;
+  /** `files` are the changes from this commit to `commit`, which is all that the branch would gain. */
+  from: string;
+  files: FileChange[];
+  /** The files in which it conflicted with the branch when the card was raised. */
+  conflicts: string[];
+}
+
+export interface Deployment extends Offered {
   commit: string;
   branch: string;
-  files: FileChange[];
-  before: Check | null;
-  after: Check | null;
-  report: string;
-};
+  /** What a slice's pattern is to build on next. */
+  head: string;
+  last: DeployAttempt | null;
+}
 
-export type DeliveryErrand = { do: 'offer' } | { do: 'merge'; cardId: string };
+export interface DeployDetail extends Deployment, DeployCommands {
+  kind: 'deploy';
+}
+
+export type DeliveryCard = MergeDetail | DeployDetail;
+
+export type DeliveryErrand = Offered &
+  /** With no offer, the run's result is offered as it stands. */
+  (
+    | { do: 'offer'; offer?: Offer; isOwners?: true }
+    | { do: 'merge'; cardId: string }
+    | { do: 'publish'; cardId: string; branch: string; pullRequest: boolean }
+    | { do: 'send-back'; cardId: string }
+    /** `begun` is committed before each step starts, so a chore that finds it set was cut short. */
+    | { do: 'deploy'; cardId: string; from: DeployStep; begun?: DeployStep }
+  );

@@ -1,0 +1,35 @@
+import { refused } from '@/lib/core/problem';
+import type { ChoreWork } from '@/lib/supervisor/chores/context';
+import { addChore } from '@/lib/supervisor/errands';
+import { carryOutAnswer } from './answered';
+import { deployCommandsOf, raiseDeployCard } from './deploy';
+import { isWanted, sameOffer, tellOwner } from './fate';
+import { forAgents } from './holdout';
+import { targetOf } from './target';
+
+/** Merges the commit that the card showed. With a referee, the branch gains no commit that it has not seen. */
+export const merge: ChoreWork<'merge'> = (context, { cardId }) =>
+  carryOutAnswer(context, cardId, async (detail) => {
+    const { branch, title, proof } = detail;
+    const result = await context.files.merge(targetOf(context), detail.commit, title, { exactly: !!proof });
+
+    if (!result.merged) {
+      if (!result.moved) throw refused(result.explanation);
+      const problem = `${result.explanation} It is being brought up to date and checked again, and a fresh card will follow.`;
+      return (state) => {
+        state.cards.edit(state.cards.get(cardId), { status: 'withdrawn', problem });
+        if (!isWanted(state, detail)) return;
+        tellOwner(state, problem);
+        addChore(state, { do: 'offer', offer: detail, ...sameOffer(detail) });
+      };
+    }
+
+    const { commit } = result;
+    const head = await forAgents(context, commit);
+    const commands = await deployCommandsOf(context);
+    return (state) => {
+      state.editRun({ mergedAs: commit });
+      tellOwner(state, `Merged into ${branch} as ${commit.slice(0, 7)}.`);
+      raiseDeployCard(state, { commit, branch, head, last: null, ...sameOffer(detail) }, commands);
+    };
+  });

@@ -1,0 +1,53 @@
+import { prompt } from '@/lib/core/prompt';
+import { OWNER } from '@/lib/core/words';
+import type { ChoreContext, ChoreWork } from '@/lib/supervisor/chores/context';
+import { send } from '@/lib/supervisor/messages';
+import type { RunState } from '@/lib/supervisor/state';
+import { carryOutAnswer } from './answered';
+import { tellFate } from './fate';
+import { forAgents } from './holdout';
+import { rebaseRun } from './rebase';
+import { standingOf, targetOf } from './target';
+import type { MergeDetail } from './types';
+
+/** The change that has the branch's tip merged into the head's checkout, markers and all, before its next step. */
+async function bringTipToHead(context: ChoreContext, detail: MergeDetail, tip: string) {
+  const { run, files, read } = context;
+  const head = await read((state) => ({ ...state.agent(run.head) }));
+  // An agent has one move ahead of it at most, so a pending reset is done by having its checkout built anew.
+  const reset = head.move?.how === 'reset' ? head.move.commit : null;
+  if (reset) await files.removeCheckout(head.id);
+  // A base that the branch lacks, such as signed acceptance tests, must stay in what the referee is given.
+  const both = await files.trees.combine(tip, detail.base, `Merge: ${detail.title}`);
+  const rebased = await rebaseRun(context, typeof both === 'string' ? both : tip, null);
+  return (state: RunState) => {
+    const agent = state.agents.get(head.id);
+    const move = { how: 'merge' as const, commit: rebased.start };
+    state.agents.edit(agent, { commit: reset ?? agent.commit, move });
+    rebased.apply(state);
+  };
+}
+
+/** Gives the owner's comments to whoever offered the work, with any conflict that they must resolve too. */
+export const sendBack: ChoreWork<'send-back'> = (context, { cardId }) =>
+  carryOutAnswer(context, cardId, async (detail, comments) => {
+    const { files } = context;
+    const { branch, commit } = detail;
+    const { tip, conflicts } = await standingOf(files, targetOf(context), commit);
+    const hasConflicts = conflicts.length > 0;
+    const text = prompt('delivery/sent-back', { comments, branch, conflicts, hasConflicts });
+
+    if (detail.assignmentId) {
+      // Only the pattern knows whose checkout it is for, so the markers travel in the commit.
+      const marked = hasConflicts ? await files.markConflicts(commit, tip, `Merge ${branch}`) : commit;
+      const fate = { fate: 'sent-back' as const, text, commit: await forAgents(context, marked) };
+      return (state) => tellFate(state, detail, fate);
+    }
+
+    const bringTip = hasConflicts ? await bringTipToHead(context, detail, tip) : null;
+    return (state) => {
+      if (state.run.endedAt) return;
+      bringTip?.(state);
+      send(state, OWNER, state.agent(state.run.head), 'directive', text);
+    };
+  });
