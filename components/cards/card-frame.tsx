@@ -5,6 +5,7 @@ import { ErrorMessage } from '@/components/ui/callout';
 import { Input } from '@/components/ui/field';
 import { Form, FormError, SubmitButton } from '@/components/ui/form';
 import { optionalTextOf } from '@/components/ui/form-data';
+import { formatUsd } from '@/lib/core/money';
 import type { CardView, RunView } from '@/lib/owner/views';
 import type { CardDetail, CardKind } from '@/lib/supervisor/card-detail';
 
@@ -23,6 +24,8 @@ interface CardFrameProps extends Decidable {
   terms?: ReactNode;
   /** Sent with the approval. Until it has some text there is nothing to approve. */
   answer?: string;
+  /** What the answer adds to the amount. */
+  addedUsd?: number;
   children?: ReactNode;
 }
 
@@ -53,6 +56,9 @@ function Approval(props: CardFrameProps & { onDeny: () => void }) {
               value={amount ?? asDecimal.format(card.amountUsd)}
               onChange={(event) => setAmount(event.target.value)}
             />
+            {props.addedUsd !== undefined && (
+              <span className="font-medium">+ {formatUsd(props.addedUsd)}</span>
+            )}
           </div>
         )}
         <Button onClick={onDeny}>{denyLabel}</Button>

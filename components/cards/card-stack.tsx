@@ -1,19 +1,21 @@
 'use client';
 
-import { type ReactNode, useState } from 'react';
+import { type ReactElement, type ReactNode, useState } from 'react';
 import type { ModelChoice } from '@/components/plan/steering-fields';
 import { ScriptedBadge } from '@/components/ui/badge';
 import type { CardView } from '@/lib/owner/views';
 import { BudgetCard } from './budget-card';
 import type { Decidable } from './card-frame';
+import { GateCard } from './gate-card';
 import { HireCard } from './hire-card';
 import { MergeCard } from './merge-card';
-import { CommandCard, HostCard } from './permission-cards';
+import { CommandCard, HostCard, LeaveCard } from './permission-cards';
 import { PlanCard } from './plan-card';
 import { QuestionCard } from './question-card';
 import { LoopCard, RetryCard } from './trouble-cards';
 
-function CardOfKind({ models, ...frame }: Decidable & { models: ModelChoice[] }) {
+/** Its return type makes a kind of card with no case here a type error. */
+function CardOfKind({ models, ...frame }: Decidable & { models: ModelChoice[] }): ReactElement {
   const { detail } = frame.card;
   switch (detail.kind) {
     case 'plan':
@@ -32,6 +34,10 @@ function CardOfKind({ models, ...frame }: Decidable & { models: ModelChoice[] })
       return <LoopCard {...frame} detail={detail} />;
     case 'retry':
       return <RetryCard {...frame} detail={detail} />;
+    case 'leave':
+      return <LeaveCard {...frame} detail={detail} />;
+    case 'gate':
+      return <GateCard {...frame} detail={detail} />;
     case 'merge':
       return <MergeCard {...frame} detail={detail} />;
   }

@@ -22,3 +22,12 @@ export function HostCard({ detail: { host, url }, ...frame }: CardProps<'host'>)
     </CardFrame>
   );
 }
+
+/** Plain text, since Markdown could hide a part of what is being allowed. */
+export function LeaveCard({ detail: { text }, ...frame }: CardProps<'leave'>) {
+  return (
+    <CardFrame {...frame} approveLabel="Allow">
+      <p className="wrap-anywhere whitespace-pre-wrap">{text}</p>
+    </CardFrame>
+  );
+}

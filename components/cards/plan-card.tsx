@@ -10,7 +10,9 @@ import { Form, FormError, SubmitButton } from '@/components/ui/form';
 import { formatForecast } from '@/components/ui/format';
 import { useAction } from '@/components/ui/use-action';
 import type { Forecast, Plan } from '@/lib/planner/types';
+import type { Extra } from '@/lib/supervisor/card-detail';
 import { CardFrame, type CardProps, type Decidable } from './card-frame';
+import { Extras } from './extras';
 
 function Alternatives({ card, onDecided, plan, models }: Decidable & { plan: Plan; models: ModelChoice[] }) {
   const [typed, setTyped] = useState(UNSTEERED);
@@ -56,14 +58,22 @@ function Alternatives({ card, onDecided, plan, models }: Decidable & { plan: Pla
 }
 
 export function PlanCard({
-  detail: { plan },
+  detail: { plan, extras },
   models,
   ...frame
 }: CardProps<'plan'> & { models: ModelChoice[] }) {
+  const [extra, setExtra] = useState<Extra>();
   return (
-    <CardFrame {...frame} approveLabel="Approve plan" amountLabel="Cap">
+    <CardFrame
+      {...frame}
+      approveLabel="Approve plan"
+      amountLabel="Cap"
+      answer={extra?.pattern}
+      addedUsd={extra?.extraUsd}
+    >
       <PlanSummary plan={plan} />
       <PlanReasons plan={plan} />
+      {extras.length > 0 && <Extras extras={extras} chosen={extra} onChange={setExtra} />}
       {/* The demo's script plays only the shape that it was written for. */}
       {frame.card.demo ? (
         <ForecastList plan={plan} />

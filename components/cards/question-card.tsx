@@ -2,6 +2,7 @@ import { useState } from 'react';
 import { Textarea } from '@/components/ui/field';
 import { Markdown } from '@/components/ui/markdown';
 import { CardFrame, type CardProps } from './card-frame';
+import { Choice } from './choice';
 
 export function QuestionCard({ detail: { question, options }, ...frame }: CardProps<'question'>) {
   const { card } = frame;
@@ -14,21 +15,17 @@ export function QuestionCard({ detail: { question, options }, ...frame }: CardPr
       {!card.title.includes(question) && <Markdown text={question} />}
       <div role="radiogroup" aria-label="Options" className="flex flex-col gap-1.5 empty:hidden">
         {[...new Set(options)].map((option) => (
-          <label
+          <Choice
             key={option}
-            className="flex cursor-pointer items-center gap-2 rounded-md border px-2.5 py-1.5 hover:bg-subtle has-checked:border-accent has-checked:bg-accent/5"
+            name={card.id}
+            checked={option === answer}
+            onChange={() => {
+              setChosen(option);
+              setWritten('');
+            }}
           >
-            <input
-              type="radio"
-              name={card.id}
-              checked={option === answer}
-              onChange={() => {
-                setChosen(option);
-                setWritten('');
-              }}
-            />
-            <span className="min-w-0">{option}</span>
-          </label>
+            {option}
+          </Choice>
         ))}
       </div>
       <Textarea
