@@ -99,15 +99,26 @@ CREATE TABLE "charges" (
 	"at" timestamp with time zone DEFAULT now() NOT NULL
 );
 --> statement-breakpoint
+CREATE TABLE "grants" (
+	"run_id" text PRIMARY KEY NOT NULL,
+	"amount" bigint NOT NULL
+);
+--> statement-breakpoint
 CREATE TABLE "leases" (
 	"id" text PRIMARY KEY NOT NULL,
 	"run_id" text NOT NULL,
 	"parent_id" text,
 	"ceiling" bigint,
+	"granted" bigint,
 	"set_aside" bigint NOT NULL,
 	"spent" bigint NOT NULL,
 	"assumed" bigint NOT NULL,
 	"reserved" bigint NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "period_caps" (
+	"daily" bigint,
+	"monthly" bigint
 );
 --> statement-breakpoint
 CREATE TABLE "reservations" (
@@ -317,6 +328,9 @@ CREATE TABLE "runs" (
 	"any_host" boolean DEFAULT false NOT NULL,
 	"guided_folders" text,
 	"calm_until" timestamp with time zone,
+	"granted_at" timestamp with time zone,
+	"grant_returns" integer DEFAULT 0 NOT NULL,
+	"needs_grant" bigint,
 	"green_before" boolean DEFAULT false NOT NULL,
 	"referee" text,
 	"judge" text,
@@ -387,6 +401,8 @@ ALTER TABLE "runs" ADD CONSTRAINT "runs_team_id_teams_id_fk" FOREIGN KEY ("team_
 ALTER TABLE "seats" ADD CONSTRAINT "seats_run_id_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "public"."runs"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "traffic" ADD CONSTRAINT "traffic_run_id_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "public"."runs"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 CREATE INDEX "audit_log_run_id_index" ON "audit_log" USING btree ("run_id");--> statement-breakpoint
+CREATE INDEX "charges_at_index" ON "charges" USING btree ("at");--> statement-breakpoint
+CREATE INDEX "charges_run_id_index" ON "charges" USING btree ("run_id");--> statement-breakpoint
 CREATE INDEX "leases_run_id_index" ON "leases" USING btree ("run_id");--> statement-breakpoint
 CREATE INDEX "reservations_run_id_index" ON "reservations" USING btree ("run_id");--> statement-breakpoint
 CREATE INDEX "parcels_team_id_seq_index" ON "parcels" USING btree ("team_id","seq");--> statement-breakpoint

@@ -6,7 +6,7 @@ import { countTokens, sign } from './prompt';
 
 /** A block of the reply, and the text that its deltas spell out. */
 export interface Piece {
-  block: Exclude<Block, { type: 'tool_result' }>;
+  block: Exclude<Block, { type: 'tool_result' | 'image' }>;
   streamed: string;
 }
 

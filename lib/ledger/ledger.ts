@@ -12,7 +12,10 @@ export type Bill = { cost: Money; usage: Usage | null } | 'nothing' | 'unknown';
 
 /** The part of its parent's money that a lease ties up and has not spent. */
 const tiedUp = (lease: Lease): Money => Math.max(lease.reserved, lease.setAside - lease.spent);
-const unspent = (lease: Lease): Money => (lease.ceiling ?? Number.POSITIVE_INFINITY) - lease.spent;
+export const belowCeiling = (lease: Lease): Money =>
+  (lease.ceiling ?? Number.POSITIVE_INFINITY) - lease.spent;
+const unspent = (lease: Lease): Money =>
+  Math.min(belowCeiling(lease), (lease.granted ?? Number.POSITIVE_INFINITY) - lease.spent);
 
 /**
  * One run's money. Its one rule: nothing is reserved unless, at every lease from there to the root,
@@ -36,12 +39,16 @@ export class Ledger {
 
   /** Opens the lease under its parent, or returns it as it is when it exists. */
   open(id: string, parentId: string, ceiling: Money | null): Lease {
-    const empty = { setAside: 0, spent: 0, assumed: 0, reserved: 0 };
+    const empty = { granted: null, setAside: 0, spent: 0, assumed: 0, reserved: 0 };
     return this.leases.lookUp(id) ?? this.leases.add({ id, runId: this.runId, parentId, ceiling, ...empty });
   }
 
   setCeiling(lease: Lease, ceiling: Money): void {
     this.leases.edit(lease, { ceiling });
+  }
+
+  setGrant(granted: Money | null): void {
+    this.leases.edit(this.root, { granted });
   }
 
   /** Puts by up to its ceiling for this lease alone, as far as the parent can while keeping `margin`. */
@@ -75,7 +82,7 @@ export class Ledger {
   /** The lease, from this one to the root, whose ceiling is nearest. */
   tightest(lease: Lease): Lease {
     return this.chain(lease).reduce((tightest, each) =>
-      unspent(each) <= unspent(tightest) ? each : tightest,
+      belowCeiling(each) <= belowCeiling(tightest) ? each : tightest,
     );
   }
 

@@ -78,11 +78,12 @@ export async function draftRun(context: Context, input: Need, { demo = false } =
 export async function submitDraft(
   context: Context,
   { team, run, provider, allowanceUsd }: Draft,
+  { wait = true } = {},
 ): Promise<string> {
   const model = findModel(provider.catalog, run.plan.model);
   if (!provider.endpointOf(model))
     throw badInput(`${noKeyFor(model).message} To try Headcount without one, run the demo.`);
   const runId = await openRun(context, team, run, fromUsd(allowanceUsd));
-  await awaitChore(context, runId, 'plan');
+  if (wait) await awaitChore(context, runId, 'plan');
   return runId;
 }

@@ -3,6 +3,7 @@ import type { Lease } from '@/lib/ledger/ledger';
 import { byUrgency } from '@/lib/supervisor/cards';
 import { canOfferMerge } from '@/lib/supervisor/delivery/hooks';
 import { isInRun, topAssignment } from '@/lib/supervisor/hierarchy';
+import type { Errand } from '@/lib/supervisor/progress';
 import { patternOf } from '@/lib/supervisor/protocol';
 import type { Agent, Card, Line, Run, Team } from '@/lib/supervisor/records';
 import type { RunState } from '@/lib/supervisor/state';
@@ -76,6 +77,17 @@ function membersOf(state: RunState): AgentView[] {
     }));
 }
 
+const DOING: Partial<Record<Errand['do'], string>> = {
+  plan: 'Planning',
+  begin: 'Copying the repository',
+  baseline: 'Running the referee before the work',
+  check: 'Running the referee',
+  conclude: 'Running the referee',
+  job: 'Checking the work',
+  save: 'Saving the work',
+  reclaim: 'Freeing the checkouts',
+};
+
 export function runView(state: RunState): Omit<RunView, 'traffic'> {
   const { run, team } = state;
   const { root } = state.ledger;
@@ -90,6 +102,13 @@ export function runView(state: RunState): Omit<RunView, 'traffic'> {
     reservedUsd: toUsd(root.reserved),
     assumedUsd: toUsd(root.assumed),
     wrappingUp: run.wrappingUp,
+    chores: [
+      ...new Set(
+        state.chores
+          .filter(({ dueAt }) => dueAt)
+          .map(({ errand }) => DOING[errand.do] ?? 'Delivering the result'),
+      ),
+    ],
     referee: run.referee && {
       command: run.referee.command,
       digest: signed?.digest ?? '',

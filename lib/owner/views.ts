@@ -84,6 +84,8 @@ export interface RunView extends RunSummary {
   /** The part of `spentUsd` charged at its reservation because the true cost is unknown. */
   assumedUsd: number;
   wrappingUp: boolean;
+  /** What Headcount itself is doing, such as running the referee. */
+  chores: string[];
   referee: { command: string; digest: string; before: Check | null; after: Check | null } | null;
   /** The top agent's last word, or why the run failed. */
   report: string | null;

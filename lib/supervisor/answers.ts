@@ -43,10 +43,10 @@ function forbid(state: RunState, card: Card): void {
   wake(state, agent);
 }
 
-function denyMoney(state: RunState, card: Card): void {
+function denyMoney(state: RunState, card: CardOf<'budget'>): void {
   const reason = because('The owner added no more money', card);
   const leases = exhaustedBy(state, heldForMoney(state));
-  if (leases.includes(state.ledger.root)) return stopRun(state, reason);
+  if (leases.includes(state.ledger.root) || card.detail.passesPeriodCap) return stopRun(state, reason);
   for (const assignment of state.assignments.all()) {
     const { head, status, reportsTo, leaseId } = assignment;
     if (status !== 'open' || reportsTo === null || !leases.some(({ id }) => id === leaseId)) continue;

@@ -32,7 +32,7 @@ export interface Gate {
 export type CardDetail =
   | { kind: 'plan'; need: string; plan: Plan; extras: Extra[] }
   | { kind: 'hire'; assignmentId: string; handle: string; need: string; plan: Plan }
-  | { kind: 'budget'; raisesCap: boolean; holds: Hold[]; buys: string }
+  | { kind: 'budget'; raisesCap: boolean; passesPeriodCap: boolean; holds: Hold[]; buys: string }
   | { kind: 'question'; question: string; options: string[] }
   | { kind: 'command'; command: string }
   | { kind: 'host'; host: string; url: string }

@@ -1,9 +1,12 @@
+import { eq } from 'drizzle-orm';
 import { newId } from '@/lib/core/id';
 import type { Money } from '@/lib/core/money';
 import { refused } from '@/lib/core/problem';
+import { only } from '@/lib/db/db';
 import { attachments } from '@/lib/db/schema/context';
 import { leases } from '@/lib/db/schema/ledger';
 import { chores, runs, teams } from '@/lib/db/schema/teams';
+import { hasCap, readCaps } from '@/lib/ledger/period-caps';
 import type { Block } from '@/lib/model/types';
 import type { Changes } from './changes';
 import { newChore, queueChore } from './errands';
@@ -36,7 +39,9 @@ export async function openRun(
       .returning({ id: runs.id });
     if (added.length === 0)
       throw refused('This team has just been given another run. Send your message to that one.');
-    const empty = { setAside: 0, spent: 0, assumed: 0, reserved: 0 };
+    const { demo } = only(await tx.select().from(teams).where(eq(teams.id, teamId)));
+    const granted = !demo && hasCap(await readCaps(tx)) ? 0 : null;
+    const empty = { granted, setAside: 0, spent: 0, assumed: 0, reserved: 0 };
     await tx.insert(leases).values({ id: runId, runId, parentId: null, ceiling: allowance, ...empty });
     if (attached?.length) await tx.insert(attachments).values({ runId, blocks: attached });
     await tx.insert(chores).values(chore);

@@ -4,6 +4,7 @@ import { abandon } from './abandon';
 import { openCards, withdraw } from './cards';
 import { mustFinish } from './delivery/hooks';
 import { addChore, cancelChores } from './errands';
+import { returnUnusedGrant } from './grants';
 import { topAssignment } from './hierarchy';
 import { deliver, mute } from './inbox';
 import { stopTurn } from './interrupt';
@@ -15,6 +16,7 @@ export function endRun(state: RunState, status: RunStatus): void {
   withdraw(state, openCards(state));
   mute(state, state.mail.all());
   state.ledger.releaseAll();
+  returnUnusedGrant(state);
   state.agenda.length = 0;
   if (state.run.mergedAs) addChore(state, { do: 'reclaim' });
   state.editRun({ status, endedAt: new Date() });

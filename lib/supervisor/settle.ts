@@ -4,6 +4,7 @@ import { syncBudgetCard } from './budget-card';
 import { openCards } from './cards';
 import { awaitsOwner } from './delivery/hooks';
 import { startFollowUps } from './follow-ups';
+import { returnUnusedGrant } from './grants';
 import { topAssignment } from './hierarchy';
 import { shareMoney } from './holds';
 import type { Result } from './pattern';
@@ -24,6 +25,7 @@ export function settle(state: RunState): void {
   if (result && isQuiet(state)) return endRun(state, finalStatus(state, result));
   const status = liveStatus(state);
   if (status !== state.run.status) state.editRun({ status });
+  if (status !== 'running') returnUnusedGrant(state);
 }
 
 const isQuiet = (state: RunState): boolean =>

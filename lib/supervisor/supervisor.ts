@@ -5,6 +5,7 @@ import { type Queue, startQueue } from '@/lib/db/queue';
 import { Changes } from './changes';
 import { runChore } from './chores/chores';
 import { renewed, type Task, taskOn } from './claim';
+import { runsWithRoomAgain, seekGrant } from './grants';
 import { ClaimLost, Grip, rowsOf } from './grip';
 import { checkIn } from './machine';
 import { restart, restartOverdue, runsWithWork, type Setback } from './recovery';
@@ -118,9 +119,18 @@ export class Supervisor {
       // First, or a process that was paused would take its own claims for a dead one's.
       await Promise.all([...this.grips].map((grip) => renew(grip).catch(ignoreLostClaim)));
       await this.sweep(new Date());
+      await this.regrant();
       if (this.services.machine) await checkIn(this.services.db, this.services.machine);
     } catch (error) {
       if (!this.closing) log.warn(`Could not renew claims: ${rootMessageOf(error)}`);
+    }
+  }
+
+  /** A new day, a raised cap or another run's end lets a run that those caps hold go on by itself. */
+  private async regrant(): Promise<void> {
+    const { db } = this.services;
+    for await (const runId of runsWithRoomAgain(db)) {
+      await this.changes.change(runId, await seekGrant(db, (look) => this.changes.read(runId, look)));
     }
   }
 

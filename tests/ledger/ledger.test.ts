@@ -14,6 +14,7 @@ function openLedger(cap: number) {
     runId: 'run',
     parentId: null,
     ceiling: cap,
+    granted: null,
     setAside: 0,
     spent: 0,
     assumed: 0,

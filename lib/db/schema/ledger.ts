@@ -11,6 +11,8 @@ export const leases = pgTable(
     parentId: text(),
     /** Null: only the leases above limit it. */
     ceiling: money(),
+    /** On a root, while there is a daily or monthly cap: how much of it, spending included, the run has been granted. */
+    granted: money(),
     /** How much, spending included, the parent has put by for this lease alone. */
     setAside: money().notNull(),
     /** These three include every lease below. */
@@ -34,13 +36,29 @@ export const reservations = pgTable(
   (reservation) => [index().on(reservation.runId)],
 );
 
-export const charges = pgTable('charges', {
-  runId: text().notNull(),
-  spenderId: text().notNull(),
-  model: prose().notNull(),
+export const charges = pgTable(
+  'charges',
+  {
+    runId: text().notNull(),
+    spenderId: text().notNull(),
+    model: prose().notNull(),
+    amount: money().notNull(),
+    /** The cost is unknown, so the whole reservation was charged. */
+    assumed: boolean().notNull(),
+    usage: exactJson<Usage>(),
+    at: createdAt(),
+  },
+  (charge) => [index().on(charge.at), index().on(charge.runId)],
+);
+
+/** What each run may still draw of the daily and monthly caps is this, less what it has spent. */
+export const grants = pgTable('grants', {
+  runId: text().primaryKey(),
   amount: money().notNull(),
-  /** The cost is unknown, so the whole reservation was charged. */
-  assumed: boolean().notNull(),
-  usage: exactJson<Usage>(),
-  at: createdAt(),
+});
+
+/** One row, or none. */
+export const periodCaps = pgTable('period_caps', {
+  daily: money(),
+  monthly: money(),
 });

@@ -66,6 +66,11 @@ export const runs = pgTable(
     guidedFolders: exactJson<string[]>(),
     /** The provider has asked for a pause, which the whole team takes together. */
     calmUntil: moment(),
+    /** When it last asked for its part of the daily and monthly caps, and how often it has given that back. */
+    grantedAt: moment(),
+    grantReturns: integer().notNull().default(0),
+    /** Set while only those caps hold it: the least with which it could go on. */
+    needsGrant: money(),
     greenBefore: boolean().notNull().default(false),
     referee: exactJson<Referee>(),
     judge: prose(),

@@ -1,3 +1,4 @@
+import { z } from 'zod';
 import { action, query } from '@/lib/owner/command';
 import { draftRun, submitDraft } from '@/lib/owner/draft';
 import { nothing } from '@/lib/owner/fields';
@@ -26,10 +27,11 @@ export const needCommands = {
   }),
 
   submit: action({
-    about: 'Plans a need and raises its plan card.',
-    input: needSchema,
-    run: async (context, input) => {
-      return showRun(context, await submitDraft(context, await draftRun(context, input)));
+    about:
+      'Plans a need and raises its plan card. Planning runs the referee once; with `wait` false it returns before that.',
+    input: needSchema.extend({ wait: z.boolean().default(true) }),
+    async run(context, { wait, ...need }) {
+      return showRun(context, await submitDraft(context, await draftRun(context, need), { wait }));
     },
   }),
 

@@ -60,11 +60,14 @@ function resume(state: RunState, addUsd: number | undefined): void {
     );
   }
   const amount = fromUsd(addUsd);
-  for (const card of openCards(state, 'budget')) {
+  const [card] = openCards(state, 'budget');
+  if (card?.detail.kind === 'budget' && card.detail.passesPeriodCap)
+    return answerCard(state, card, { status: 'approved', amount });
+  if (card) {
     state.cards.edit(card, { amount });
     closeCard(state, card, 'approved');
   }
-  addMoney(state, amount, { raisesCap: true });
+  addMoney(state, amount, { raisesCap: true, passesPeriodCap: false });
   state.log(OWNER, state.run.head, 'note', `Added ${formatUsd(addUsd)} to the cap.`);
 }
 

@@ -4,6 +4,7 @@ import { callModel } from '@/lib/model/call';
 import { worstCase } from '@/lib/model/pricing';
 import { type Ask, assess } from '@/lib/planner/assess';
 import { textBlock, textIn } from '@/lib/supervisor/conversation';
+import { seekGrant, wantsGrant } from '@/lib/supervisor/grants';
 import type { Grip } from '@/lib/supervisor/grip';
 import { asPlanned, computePlan, modelsFor, offerPlan } from '@/lib/supervisor/planning';
 import { endRun } from '@/lib/supervisor/run-end';
@@ -57,6 +58,7 @@ async function passesAlready(context: ChoreContext): Promise<boolean> {
 export const planRun: ChoreWork<'plan'> = async (context) => {
   const { services, grip, team, run } = context;
   const provider = await services.providerFor(team);
+  if (await context.read(wantsGrant)) await grip.change(await seekGrant(services.db, context.read));
   const [assessment = null, greenBefore] = await Promise.all([
     assess(run.request, modelsFor(provider, run.request), askThroughLedger(grip, provider)),
     passesAlready(context),

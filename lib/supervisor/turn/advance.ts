@@ -2,6 +2,7 @@ import { digestOf } from '@/lib/core/digest';
 import { oneLine } from '@/lib/core/text';
 import type { Message, Model } from '@/lib/model/types';
 import { type ToolCall, toolCallsIn } from '@/lib/supervisor/conversation';
+import { wantsGrant } from '@/lib/supervisor/grants';
 import type { Move, Next } from '@/lib/supervisor/progress';
 import { patternOf } from '@/lib/supervisor/protocol';
 import type { Agent } from '@/lib/supervisor/records';
@@ -14,6 +15,7 @@ import { type CallStep, hold, startCall } from './start-call';
 export type Step =
   | { do: 'move'; move: Move }
   | { do: 'brief' }
+  | { do: 'grant' }
   | CallStep
   | { do: 'tool'; call: ToolCall }
   | { do: 'save'; patchSince: string | null };
@@ -58,6 +60,7 @@ export function advance(
     switch (next.do) {
       case 'call': {
         if (!agent.briefingId) return { do: 'brief' };
+        if (wantsGrant(state)) return { do: 'grant' };
         const step = startCall(state, agent, next, turn.model, conversation);
         if (step) return step;
         break;

@@ -1,5 +1,6 @@
 import { prompt } from '@/lib/core/prompt';
 import { answerCall } from '@/lib/supervisor/conversation';
+import { seekGrant } from '@/lib/supervisor/grants';
 import type { Grip } from '@/lib/supervisor/grip';
 import type { Services } from '@/lib/supervisor/services';
 import { pendingCall, type Step, toolFor } from './advance';
@@ -30,6 +31,8 @@ async function take(turn: Turn, step: Step): Promise<Step | null> {
       return turn.commit(await moveCheckout(turn, step.move));
     case 'brief':
       return turn.commit(await brief(turn));
+    case 'grant':
+      return turn.commit(await seekGrant(turn.services.db, (look) => turn.read(look)));
     case 'call':
       return turn.commit(await callModelFor(turn, step));
     case 'tool':
