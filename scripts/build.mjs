@@ -1,10 +1,12 @@
 // Builds the command into dist/ and the dashboard into .next/. With --dist, only the command.
-import { chmodSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, existsSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { build } from 'esbuild';
+import { packBlankDatabase } from './blank-database.mjs';
 import { BUILD_STAMP, root, run, sourceDigest } from './project.mjs';
 
 const digest = sourceDigest();
+const isWhole = !process.argv.includes('--dist');
 
 const { metafile } = await build({
   absWorkingDir: root,
@@ -24,7 +26,10 @@ const { metafile } = await build({
 }).catch(() => process.exit(1));
 chmodSync(path.join(root, 'dist/headcount.js'), 0o755);
 
-if (!process.argv.includes('--dist')) {
+const blankDatabase = path.join(root, 'dist/blank-database.tgz');
+if (isWhole || !existsSync(blankDatabase)) await packBlankDatabase(blankDatabase);
+
+if (isWhole) {
   for (const name of readdirSync(path.join(root, 'dist/chunks'))) {
     if (!metafile.outputs[`dist/chunks/${name}`]) rmSync(path.join(root, 'dist/chunks', name));
   }

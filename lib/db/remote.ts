@@ -4,6 +4,7 @@ import pg from 'pg';
 import { log } from '@/lib/core/log';
 import { badInput, messageOf } from '@/lib/core/problem';
 import { type Database, DRIZZLE_OPTIONS, MIGRATIONS } from './db';
+import { refuseNewerData } from './version';
 
 /** A Postgres server, which several processes may share. */
 export async function openRemote(url: string): Promise<Database> {
@@ -18,6 +19,7 @@ export async function openRemote(url: string): Promise<Database> {
   try {
     // Processes that start together take turns. Closing the connection lets go of the lock.
     await client.query(`select pg_advisory_lock(hashtext('headcount migrations'))`);
+    await refuseNewerData(client);
     await migrate(drizzle(client), MIGRATIONS);
   } finally {
     client.release(true);

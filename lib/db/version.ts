@@ -8,7 +8,8 @@ import { MIGRATIONS } from './db';
 export const schemaVersion = (): number =>
   Math.max(...readMigrationFiles(MIGRATIONS).map(({ folderMillis }) => folderMillis));
 
-const queueVersion = (): number => Math.max(...Object.keys(queueMigrations).map((name) => parseInt(name, 10)));
+const queueVersion = (): number =>
+  Math.max(...Object.keys(queueMigrations).map((name) => parseInt(name, 10)));
 
 type Connection = Pick<Pool, 'query'>;
 
