@@ -2,11 +2,11 @@ import { mkdtemp } from 'node:fs/promises';
 import path from 'node:path';
 import { check } from './check';
 import { removeTree } from './disk';
+import { importCommit } from './import';
 import { missingFrom } from './missing';
 import { branchTip } from './repository';
 import type { Sandbox } from './sandbox';
 import { Store } from './store';
-import { importSubmodules } from './submodules';
 import type { Check, ProjectCheck, Workspace } from './types';
 
 const NO_REFEREE = { command: 'true', protect: [] };
@@ -31,9 +31,8 @@ export async function checkProject(
   try {
     const store = new Store(path.join(dir, 'store.git'));
     await store.create();
-    await sandbox.hide(repository.path);
-    const base = await store.fetch(repository.path, await branchTip(repository));
-    const absent = await importSubmodules(store, repository.path, base);
+    const base = await branchTip(repository);
+    const absent = await importCommit(store, sandbox, repository.path, base);
     const referee = project.referee ?? NO_REFEREE;
     const checked = await check(store, sandbox, {
       referee,

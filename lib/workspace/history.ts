@@ -30,7 +30,7 @@ export function startScript(
   return room.sandbox.start({
     argv: ['bash', '--norc', '-c', script, 'headcount', ...args],
     mounts: [{ ...checkout, writable }, room.excludes, ...mounts],
-    env: { ...PLAIN_GIT, EXCLUDES: room.sandbox.pathOf(room.excludes) },
+    env: { ...PLAIN_GIT, EXCLUDES: room.sandbox.pathOf(room.excludes), ORIGIN: room.originSettings },
     programsOnly: true,
     timeoutMs,
   });

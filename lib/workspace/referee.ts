@@ -1,5 +1,6 @@
 import { writeFile } from 'node:fs/promises';
 import path from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
 import { quote } from 'shell-quote';
 import { runCommand } from './command';
 import { couldNotRun } from './missing';
@@ -67,7 +68,10 @@ async function runPart(room: Room, part: Part, { signal, isBaseline }: Options) 
   const heading = isPackage ? `[${part.path}: ${result}]\n` : '';
   return {
     result,
-    output: heading + ran.output + (ran.timedOut ? `\n[Stopped after ${timeoutMinutes} minutes.]` : ''),
+    output:
+      heading +
+      stripVTControlCharacters(ran.output) +
+      (ran.timedOut ? `\n[Stopped after ${timeoutMinutes} minutes.]` : ''),
     tests: isPackage ? tests.map((test) => ({ ...test, name: `${part.path} › ${test.name}` })) : tests,
     wasCutShort,
   };

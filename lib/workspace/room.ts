@@ -1,5 +1,5 @@
-import { existsSync } from 'node:fs';
-import { mkdir, readFile, writeFile } from 'node:fs/promises';
+import { existsSync, readFileSync } from 'node:fs';
+import { appendFile, mkdir, readFile, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import type { Mount } from './confinement';
 import { writeAtomically } from './disk';
@@ -41,6 +41,8 @@ export class Room {
     await git(this.checkout.host, ['read-tree', '-u', '--reset', 'HEAD']);
     await mkdir(path.join(this.checkout.host, '.git/info'));
     await this.exclude(CACHES);
+    await writeFile(path.join(this.dir, 'origin'), await store.originSettings());
+    await appendFile(path.join(this.checkout.host, '.git/config'), this.originSettings);
     await this.markSaved(head);
   }
 
@@ -48,6 +50,10 @@ export class Room {
   async exclude(rules: string): Promise<void> {
     await writeFile(this.excludes.host, rules);
     await writeFile(path.join(this.checkout.host, '.git/info/exclude'), rules);
+  }
+
+  get originSettings(): string {
+    return readFileSync(path.join(this.dir, 'origin'), 'utf8');
   }
 
   get isLayered(): boolean {

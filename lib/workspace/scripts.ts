@@ -12,7 +12,7 @@ for file in .git/{commondir,index.lock,HEAD.lock,rebase-merge,rebase-apply,seque
   if [[ -e $file || -L $file ]]; then rm -rf "$file"; fi
 done
 if [[ -L .git/config || ! -f .git/config ]]; then rm -rf .git/config; fi
-printf '[core]\\nrepositoryformatversion = 0\\n' > .git/config
+printf '[core]\\nrepositoryformatversion = 0\\n%s' "$ORIGIN" > .git/config
 `;
 
 /**

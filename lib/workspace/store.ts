@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { mkdir, mkdtemp, rename, rm } from 'node:fs/promises';
+import { mkdir, mkdtemp, readFile, rename, rm } from 'node:fs/promises';
 import path from 'node:path';
 import type { Readable } from 'node:stream';
 import { badInput, notFound, refused } from '@/lib/core/problem';
@@ -64,6 +64,15 @@ export class Store {
     const { failed, stderr } = await startGit(this.dir, args, { env: ownerSettings() });
     if (failed) throw refused(`Git could not copy ${repository}. Mend it and try again:\n${stderr}`);
     return this.keep(commit, mark);
+  }
+
+  noteOrigin(url: string): Promise<void> {
+    return writeAtomically(path.join(this.dir, 'origin'), url && `[remote "origin"]\n\turl = ${url}\n`);
+  }
+
+  /** Git settings that name the owner's remote, which linters and build tools ask for. */
+  originSettings(): Promise<string> {
+    return readFile(path.join(this.dir, 'origin'), 'utf8').catch(() => '');
   }
 
   /** Makes `dir` a repository at `commit` that holds only what the commit reaches. Writes no files. */

@@ -17,7 +17,7 @@ const POSTGRES: Service = {
   command: [
     'cd "$SERVICE_DIR" && rm -rf draft data/postmaster.pid',
     '{ test -d data || { initdb -D draft -U postgres -A trust -E UTF8 --no-sync && mv draft data; }; }',
-    'exec postgres -D data -F -c unix_socket_directories= -c dynamic_shared_memory_type=mmap',
+    'exec postgres -D data -F -c unix_socket_directories= -c dynamic_shared_memory_type=mmap -c wal_level=logical',
   ].join(' && '),
   ready: 'pg_isready -h 127.0.0.1',
 };

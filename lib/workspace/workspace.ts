@@ -11,13 +11,13 @@ import { cloneProject, updateIfCloned } from './clone';
 import { deliveriesFrom } from './delivery';
 import { removeTree } from './disk';
 import { transplant, withhold } from './holdout';
+import { importCommit } from './import';
 import { instructionsFor, instructionsIn } from './instructions';
 import { inTurn } from './queue';
 import { branchTip, commitAt } from './repository';
 import { refereeDigest } from './restore';
 import { Sandbox } from './sandbox';
 import { Store } from './store';
-import { importSubmodules } from './submodules';
 import { treesIn } from './trees';
 import type { TeamFiles, Workspace } from './types';
 
@@ -82,9 +82,7 @@ function teamFiles(home: string, teamId: string, sandbox: Sandbox, closing: Abor
         }
         await updateIfCloned(home, repository.path, closing);
         const tip = await (ref ? commitAt(repository, ref) : branchTip(repository));
-        await sandbox.hide(repository.path);
-        await store.fetch(repository.path, tip);
-        await importSubmodules(store, repository.path, tip);
+        await importCommit(store, sandbox, repository.path, tip);
         return tip;
       }),
     checkout: async (agentId, origin) => ensureCheckout(placeOf(agentId), origin),

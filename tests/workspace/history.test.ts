@@ -194,6 +194,19 @@ test('a project is cloned from its URL with its submodules, and kept up to date 
   await expect(workspace.cloneProject(`file://me:token@${origin}`)).rejects.toThrow('would be stored');
 });
 
+test.each([
+  ['https://me:token@example.com/team/app.git?key=secret', 'https://example.com/team/app.git'],
+  ['git@example.com:team/app.git', 'git@example.com:team/app.git'],
+  ['/home/me/app', ''],
+])('a checkout knows the origin %s as "%s", before and after a save', async (url, shown) => {
+  const repository = tempRepository({ 'a.txt': '' });
+  git(repository, 'remote', 'add', 'origin', url);
+  const { checkout, work } = await startTeam({}, { repository });
+  expect(await sh(checkout, 'git config remote.origin.url || true')).toBe(shown);
+  await work('touch b.txt');
+  expect(await sh(checkout, 'git config remote.origin.url || true')).toBe(shown);
+});
+
 test('a folder that cannot be a project is refused with the cure', async () => {
   const dir = tempDir();
   await expect(inspectRepository(path.join(dir, 'absent'))).rejects.toThrow('does not exist');
