@@ -150,6 +150,8 @@ export interface JobContext {
   runId: string;
   /** The owner's, which a job may read and never write. */
   repository: string | null;
+  /** The tip of the owner's branch as it is now. */
+  tip(): Promise<string>;
   /** The assignment's own, with the files that it protects. */
   referee: Referee | null;
   /** Runs a referee in a clean checkout of `commit`, with its files as at `base`. It never returns `broken`. */

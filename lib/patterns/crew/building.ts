@@ -5,7 +5,6 @@ import { citedTo, findingsFor } from './findings';
 import { buildForm, testsForm } from './forms';
 import type { OutputOf } from './jobs/jobs';
 import { auditReport, listFindings } from './report';
-import { known } from './state';
 
 /** The Builder and the test author work at once, and neither is told anything of the other. */
 export function startWork(desk: Desk): void {
@@ -85,7 +84,7 @@ export function hearLeadExposure(desk: Desk, authorship: OutputOf<'exposure'>): 
 }
 
 /** Goes on once both lanes are in. */
-export function join(desk: Desk): void {
+function join(desk: Desk): void {
   const { state, work, brief } = desk;
   const { build, base, tests, author } = work;
   if (!build || work.testsAre === 'being written') return;
@@ -107,9 +106,4 @@ export function join(desk: Desk): void {
     gating: tests && { tests, paths: work.gated, author: handleOf(author, brief), cited },
     isLast: state.ahead.length === 0,
   });
-}
-
-/** The owner can give the Builder a turn at any time. What it commits then needs a proof and a verdict of its own. */
-export function isOvertaken({ work }: Desk): boolean {
-  return known(work.build).commit !== known(work.proof).built;
 }

@@ -7,7 +7,7 @@ import {
   hearLeadExposure,
   startWork,
 } from './building';
-import { hearFate, takeBack } from './delivering';
+import { hearFate, resumeSentBack } from './delivering';
 import { Desk, handleOf, ROLES } from './desk';
 import { end, NOT_APPROVED } from './ending';
 import { JOBS, type JobName, type OutputOf } from './jobs/jobs';
@@ -17,11 +17,11 @@ import { hearProbe, hearReviewer } from './reviewing';
 import { closeRound, sendToLanes } from './rounds';
 import { hearReceipts, hearScout, sendScout } from './scouting';
 import { hearGo, hearSpec } from './specifying';
-import { type Crew, known, NEW_CREW } from './state';
+import { type Crew, NEW_CREW } from './state';
 
 const AFTER: { [Name in JobName]: (desk: Desk, output: OutputOf<Name>) => void } = {
-  route(desk, found) {
-    Object.assign(desk.state, found);
+  route(desk, routing) {
+    desk.state.routing = routing;
     if (desk.state.work) startWork(desk);
     else sendScout(desk);
   },
@@ -33,21 +33,14 @@ const AFTER: { [Name in JobName]: (desk: Desk, output: OutputOf<Name>) => void }
     const round = hearProbe(desk, output);
     if (round) closeRound(desk, round);
   },
-  adoptTests(desk, commit) {
-    known(desk.work.tests).commit = commit;
-    takeBack(desk);
-  },
+  takeBack: resumeSentBack,
 };
 
 function hearReport(desk: Desk, event: Reported): void {
   const { state, brief } = desk;
-  const { handle, ending, report, commit } = event;
+  const { handle, ending, report } = event;
   const role = state.awaited.find((each) => handleOf(each, brief) === handle);
-  if (!role) {
-    // A turn that the owner gave. It matters only if it has changed the Builder's work.
-    if (handle === handleOf('builder', brief) && state.work?.build) state.work.build.commit = commit;
-    return;
-  }
+  if (!role) return;
   state.awaited = state.awaited.filter((each) => each !== role);
   if (ending === 'failed' && role === 'tester') return abandonTests(desk, report);
   if (ending !== 'finished') return end(desk, ending, `@${handle} ${ending}: ${report}`);

@@ -2,6 +2,7 @@ import type { Delivered } from '@/lib/supervisor/delivery/types';
 import { askBuilder } from './building';
 import type { Desk } from './desk';
 import { end } from './ending';
+import type { OutputOf } from './jobs/jobs';
 import { rememberSlice } from './lessons';
 import { recommendation, sliceReport } from './report';
 import { openNextSlice } from './specifying';
@@ -13,7 +14,6 @@ export function offer(desk: Desk): void {
   const { slice, base, tests } = work;
   const { commit, gate, suite, recheck } = known(work.proof);
   state.phase = 'deliver';
-  if (!state.hasRepository) return closeSlice(desk, commit);
   desk.effects.push({
     type: 'deliver',
     commit,
@@ -29,24 +29,20 @@ export function offer(desk: Desk): void {
 
 export function hearFate(desk: Desk, fate: Delivered): void {
   const { work } = desk;
-  work.fate = fate;
   if (fate.fate === 'sent-back') {
-    const isEdited = fate.commit !== known(work.proof).commit;
-    if (work.tests && isEdited) return desk.run('adoptTests', { tests: work.tests, commit: fate.commit });
-    return takeBack(desk);
+    // The Reviewer must hear of it too, or it would hold the owner's wish against the Builder.
+    work.remark = [work.remark, fate.text].filter(Boolean).join('\n');
+    return desk.run('takeBack', { commit: fate.commit, base: work.base, tests: work.tests });
   }
+  work.fate = fate;
   if (fate.fate === 'denied')
     return end(desk, 'stopped', `The owner did not merge the slice${fate.reason ? `: ${fate.reason}` : '.'}`);
   closeSlice(desk, fate.head);
 }
 
-export function takeBack(desk: Desk): void {
-  const { work } = desk;
-  if (work.fate?.fate !== 'sent-back') return;
-  const { text, commit } = work.fate;
-  work.fate = null;
-  // The Reviewer must hear of it too, or it would hold the owner's wish against the Builder.
-  work.remark = [work.remark, text].filter(Boolean).join('\n');
+/** Whatever the Builder commits now needs a proof and a verdict of its own. */
+export function resumeSentBack(desk: Desk, { commit, base, tests }: OutputOf<'takeBack'>): void {
+  Object.assign(desk.work, { base, tests });
   askBuilder(desk, { sentBack: true }, commit);
 }
 

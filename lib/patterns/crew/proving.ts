@@ -1,4 +1,4 @@
-import { askBuilder, isOvertaken, join } from './building';
+import { askBuilder } from './building';
 import { offer } from './delivering';
 import type { Desk } from './desk';
 import { end } from './ending';
@@ -18,7 +18,6 @@ export function hearProof(desk: Desk, proof: Proof): void {
     work.firstContact = proof.gate.result;
     desk.note(`First contact of the gating tests with the code: ${proof.gate.result}.`);
   }
-  if (isOvertaken(desk)) return join(desk);
 
   const strays = work.onlyFile ? proof.changed.filter((path) => path !== work.onlyFile) : [];
   if (strays.length > 0) {

@@ -1,4 +1,4 @@
-import { askAuthor, askBuilder, isOvertaken, join } from './building';
+import { askAuthor, askBuilder } from './building';
 import { offer } from './delivering';
 import type { Desk } from './desk';
 import { findingsFor, isSerious, verdictOf } from './findings';
@@ -25,10 +25,7 @@ export function closeRound(desk: Desk, round: Round): void {
       approveLabel: 'Go on',
     });
   }
-  if (isOvertaken(desk)) {
-    desk.note('The Builder has committed since, so that verdict does not cover its work.');
-    join(desk);
-  } else if (known(work.proof).faults.length > 0) sendBackRed(desk);
+  if (known(work.proof).faults.length > 0) sendBackRed(desk);
   else offer(desk);
 }
 

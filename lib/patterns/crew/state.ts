@@ -45,7 +45,7 @@ export interface Work {
   draft: Review | null;
   mutants: Mutant[];
   rounds: Round[];
-  fate: Delivered | null;
+  fate: Exclude<Delivered, { fate: 'sent-back' }> | null;
 }
 
 export interface Crew {
@@ -53,7 +53,6 @@ export interface Crew {
   /** Why the crew has ended. */
   ended: { text: string; well: boolean } | null;
   routing: Routing | null;
-  hasRepository: boolean;
   /** The model of each conversation that can be resumed. */
   seats: Partial<Record<Role, string>>;
   /** Whose turn is awaited, and who has been asked once to mend a report. */
@@ -72,7 +71,6 @@ export const NEW_CREW: Crew = {
   phase: 'scout',
   ended: null,
   routing: null,
-  hasRepository: false,
   seats: {},
   awaited: [],
   reminded: [],

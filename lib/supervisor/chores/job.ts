@@ -1,6 +1,7 @@
 import { and, eq } from 'drizzle-orm';
 import { messages } from '@/lib/db/schema/teams';
 import { asText } from '@/lib/supervisor/conversation';
+import { targetOf } from '@/lib/supervisor/delivery/target';
 import type { JobContext } from '@/lib/supervisor/pattern';
 import type { ChoreWork } from './context';
 import { runReferee } from './referee';
@@ -20,6 +21,7 @@ export const runJob: ChoreWork<'job'> = async (context, { assignmentId, job, inp
     referee,
     runId: run.id,
     repository: team.repository,
+    tip: () => files.importBase(targetOf(context)),
     check: (referee, base, commit) => runReferee(context, { referee, base }, commit),
     async seenBy(handle) {
       const { id } = await read((state) => state.agent(handle));

@@ -6,6 +6,7 @@ import { admitTests, type GatingTests } from './gating-tests';
 import { tryMutations } from './mutations';
 import { prove } from './proof';
 import { checkReceipts } from './receipts';
+import { takeBack } from './take-back';
 
 interface Probe {
   commit: string;
@@ -16,10 +17,10 @@ interface Probe {
 
 /** All that the crew has Headcount find out for itself. */
 export const JOBS = {
-  async route(_: null, { db, provider, repository }: JobContext) {
+  async route(_: null, { db, provider }: JobContext) {
     const routing = await readRouting(db);
     requireRunnable(routing, provider);
-    return { routing, hasRepository: repository !== null };
+    return routing;
   },
 
   audit: async (audit: Audit, context: JobContext) => ({
@@ -36,9 +37,7 @@ export const JOBS = {
     mutants: await tryMutations(context, commit, tests, mutations),
   }),
 
-  /** The owner's own edits to the gating tests do count. */
-  adoptTests: ({ tests, commit }: { tests: GatingTests; commit: string }, { files }: JobContext) =>
-    files.trees.overlay(tests.commit, commit, tests.paths, 'The tests as the owner sent them back'),
+  takeBack,
 };
 
 export type JobName = keyof typeof JOBS;
