@@ -9,11 +9,11 @@ import { headcountOf } from './priors';
 
 const CALL = { inputTokens: 10_000, outputTokens: 8_000 };
 /** One task often costs two or three times the mean, and a cap that is too tight only makes a hold. */
-const HEADROOM = 3;
+export const HEADROOM = 3;
 const SPARE_CALLS = 3;
 const TIDY_STEPS = [1, 1.5, 2, 2.5, 3, 4, 5, 6, 8, 10];
 /** Even on the cheapest model, a call late in a long conversation reserves several cents. */
-const LEAST_CAP_USD = 0.25;
+export const LEAST_CAP_USD = 0.25;
 
 /** Rounds up to an amount that a person would type. */
 export function tidy(usd: number): number {

@@ -29,7 +29,7 @@ export interface ReplayReport {
   warm: number;
   tasks: { taskId: string; taskType: string; attempts: RecordedShape[]; solved: boolean }[];
   planner: ReplayTotals;
-  /** Always using the solo that, in hindsight, solved most of these tasks. Null with no solo rows. */
+  /** Always using the solo that, in hindsight, did best on these tasks, over those that it tried. Null with no solo rows. */
   strongest: (ReplayTotals & { models: string[] }) | null;
 }
 
@@ -49,12 +49,26 @@ function outcomesOf(task: PayoffRow[]): Map<string, PayoffRow> {
   return outcomes;
 }
 
+/**
+ * A model's smallest lead over any other, on the tasks that both tried. A count of successes would
+ * favour a ladder's first rung, which tries every task. Models that share no task compare by rate.
+ */
+function leastLead(own: PayoffRow[], models: PayoffRow[][]): number {
+  const rateOf = (rows: PayoffRow[]) => sumBy(rows, (row) => Number(row.success)) / rows.length;
+  const sharedWith = (rows: PayoffRow[], others: PayoffRow[]) => {
+    const tried = new Set(others.map((row) => row.taskId));
+    const shared = rows.filter((row) => tried.has(row.taskId));
+    return shared.length > 0 ? shared : rows;
+  };
+  return Math.min(...models.map((rival) => rateOf(sharedWith(own, rival)) - rateOf(sharedWith(rival, own))));
+}
+
 function strongestOn(tasks: PayoffRow[][]): ReplayReport['strongest'] {
   const solos = tasks.flatMap((task) => [...outcomesOf(task).values()]).filter(isSolo);
-  const solved = (own: PayoffRow[]) => own.filter((row) => row.success).length;
-  const rows = [...groupBy(solos, (row) => row.taskType).values()].flatMap(
-    (ofType) => maxBy(groupBy(ofType, (row) => row.model).values(), solved) ?? [],
-  );
+  const rows = [...groupBy(solos, (row) => row.taskType).values()].flatMap((ofType) => {
+    const models = [...groupBy(ofType, (row) => row.model).values()];
+    return maxBy(models, (own) => leastLead(own, models)) ?? [];
+  });
   if (rows.length === 0) return null;
   return { ...totalsOf(rows.map((row) => [row])), models: [...new Set(rows.map((row) => row.model))] };
 }

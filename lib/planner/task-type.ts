@@ -34,7 +34,7 @@ export const GENERAL = 'general';
 const CHARACTERS_READ = 500;
 
 /** For when no model has assessed the need. */
-export function guessTaskType({ need }: PlanRequest): string {
+export function guessTaskType({ need }: Pick<PlanRequest, 'need'>): string {
   const opening = need.slice(0, CHARACTERS_READ);
   return TASK_TYPES.find(({ cue }) => cue.test(opening))?.name ?? GENERAL;
 }

@@ -35,6 +35,10 @@ const NAMES: Record<PatternName, (model: string, width: number) => string> = {
   calibration: () => 'a calibration',
 };
 
+/** With no catalog at hand, the model goes by its id. */
+export const nameShape = ({ pattern, model, width }: Shape, label = model): string =>
+  NAMES[pattern](label, width);
+
 /** Puts shapes, ladders and the evidence on them into words. */
 export class Wording {
   constructor(private readonly catalog: readonly Model[]) {}
@@ -43,8 +47,8 @@ export class Wording {
     return findModel(this.catalog, id).label;
   }
 
-  shape({ pattern, model, width }: Shape): string {
-    return NAMES[pattern](this.model(model), width);
+  shape(shape: Shape): string {
+    return nameShape(shape, this.model(shape.model));
   }
 
   ladder({ rungs, first }: Ladder<Shape>): string {

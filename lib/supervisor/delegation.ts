@@ -1,28 +1,70 @@
-import { markClosed, stopWork } from './abandon';
-import type { Delegation, Effect } from './pattern';
+import type { Money } from '@/lib/core/money';
+import { abandon, markClosed, stopWork } from './abandon';
+import { attemptOf } from './attempts';
+import { exhaustedBy, heldForMoney } from './budget-card';
+import type { Delegation, Effect, Result } from './pattern';
+import type { Attempt } from './progress';
 import { propose, proposeRun } from './proposal';
 import type { Assignment } from './records';
 import type { RunState } from './state';
 
+/** What a pattern may add to a delegation. */
+export interface Terms {
+  /** For the delegate's payoff row, in place of the parent's. */
+  taskType?: string;
+  /** The most that it may spend. There it is given up, and returns with `OVER_ITS_CAP` as its report. */
+  cap?: Money;
+  /** It is the parent's own job, so it has the parent's referee as that was signed, and the parent's base. */
+  inherits?: true;
+}
+
+export const OVER_ITS_CAP = 'Given up: it has spent all that one attempt may.';
+/** Whatever cap it was given, since the owner may have lowered the run's. */
+const MOST_SHARE_OF_RUN = 0.5;
+
 /** The delegate draws on its parent's lease as it goes, so one cap and one hold cover them all. */
-export function delegate(state: RunState, parent: Assignment, { handle, ladder, ...job }: Delegation): void {
-  const { task, notes, base, start, referee } = job;
-  // The parent's forecast was for another shape, so it is not passed on as a prediction for this one.
-  const plan = { ...parent.plan, ...ladder[0], ladder, rungChances: [] };
-  const place = { head: handle, reportsTo: parent.head, parentId: parent.id };
+export function delegate(state: RunState, parent: Assignment, job: Delegation & Terms): void {
+  const { handle, task, notes, ladder, start, cap, taskType = parent.plan.taskType } = job;
+  const { base, referee } = job.inherits ? parent : job;
   const { id, leaseId } = propose(state, {
-    ...place,
+    head: handle,
+    reportsTo: parent.head,
+    parentId: parent.id,
     task,
     notes,
     base,
     start,
     referee,
-    plan,
+    signed: job.inherits && parent.brief.referee,
+    // The parent's forecast was for another shape, so it is not passed on as a prediction for this one.
+    plan: { ...parent.plan, ...ladder[0], ladder, rungChances: [], taskType },
     judge: null,
     measured: true,
   });
-  state.ledger.open(leaseId, parent.leaseId, null);
+  const share = Math.floor(MOST_SHARE_OF_RUN * (state.ledger.root.ceiling ?? 0));
+  state.ledger.open(leaseId, parent.leaseId, cap === undefined ? null : Math.min(cap, share));
   state.agenda.push({ do: 'begin', assignmentId: id });
+}
+
+/** Ends the delegates that are held at a cap of their own. One that could not even begin is left to the owner. */
+export function giveUpRunaways(state: RunState): void {
+  const exhausted = exhaustedBy(state, heldForMoney(state)).filter((lease) => lease.spent > 0);
+  const isRunaway = ({ parentId, status, leaseId }: Assignment) =>
+    parentId !== null && status === 'open' && exhausted.some(({ id }) => id === leaseId);
+  if (exhausted.length === 0) return;
+  for (const assignment of state.assignments.filter(isRunaway)) abandon(state, assignment, OVER_ITS_CAP);
+}
+
+/** The row of the delegate whose work the parent has kept, which is what a verdict or a revert corrects. */
+export function keptAttempt(state: RunState, parent: Assignment, { commit }: Result): Attempt | null {
+  if (commit === parent.brief.base) return null;
+  const kept = state.assignments.find(
+    ({ parentId, result }) => parentId === parent.id && result?.commit === commit,
+  );
+  if (!kept?.result) return null;
+  const { spent: cost } = state.ledger.lease(kept.leaseId);
+  const { attempt = { shape: kept.brief.shape, cost, failedRungs: [] } } = kept.result;
+  return attempt && attemptOf(state, kept, attempt);
 }
 
 export function handOver(

@@ -131,3 +131,12 @@ test('an empty file and an impossible history are refused with the cure', () => 
   expect(() => replay([], OPTIONS)).toThrow(/no rows to replay/);
   expect(() => replay(record(solo('small'), 1, 4, 1), { ...OPTIONS, warm: 5 })).toThrow(/from 0 to 4/);
 });
+
+test('a ladder’s first rung is not called the strongest for having tried every task', () => {
+  const row = (model: string, taskId: number, success: boolean): PayoffRow => {
+    return { ...solo(model), taskType: 'fix', taskId: `${taskId}`, success, costUsd: 1 };
+  };
+  const first = Array.from({ length: 10 }, (_, task) => row('small', task, task < 7));
+  const second = [row('large', 7, true), row('large', 8, true), row('large', 9, false)];
+  expect(replay([...first, ...second], { ...OPTIONS, warm: 0 }).strongest?.models).toEqual(['large']);
+});
