@@ -8,7 +8,7 @@ import { leaveBranch, openPullRequest, type PullRequest } from './publish';
 import { inTurn } from './queue';
 import type { Store } from './store';
 
-const DEPLOY_TIMEOUT_MS = 30 * 60_000;
+const DEPLOY_MINUTES = 30;
 
 export type RunInCopy = (command: string, signal: AbortSignal) => ReturnType<typeof runAsOwner>;
 
@@ -58,7 +58,7 @@ export const deliveriesFrom = (store: Store, dir: string): Deliveries => ({
         await makeCopy(store, commit, cwd, target.branch);
         await copyRemotes(target.path, cwd);
         return await use((command, signal) =>
-          runAsOwner(['bash', '-c', command], { cwd, env, signal, timeoutMs: DEPLOY_TIMEOUT_MS }),
+          runAsOwner('bash', ['-c', command], { cwd, env, signal, minutes: DEPLOY_MINUTES }),
         );
       } finally {
         await removeTree(cwd);

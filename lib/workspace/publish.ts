@@ -5,7 +5,7 @@ import { ask, copyToOwner, type Target } from './merge';
 import { branchTip } from './repository';
 import type { Store } from './store';
 
-const TIMEOUT_MS = 5 * 60_000;
+const MINUTES = 5;
 
 export interface PullRequest {
   branch: string;
@@ -50,18 +50,21 @@ export async function openPullRequest(
 ): Promise<string> {
   const remote = await remoteOf(target);
   await leaveBranch(store, target, commit, branch);
-  const place = { cwd: target.path, timeoutMs: TIMEOUT_MS, signal };
+  const place = { cwd: target.path, minutes: MINUTES, signal };
 
   const ref = `refs/heads/${branch}`;
   // A lease on nothing refuses any branch that the remote already has at another commit.
   const alone = ['--no-follow-tags', '--recurse-submodules=no', `--force-with-lease=${ref}:`];
-  const push = ['git', '-c', 'core.hooksPath=/dev/null', 'push', ...alone, '--', remote, `${commit}:${ref}`];
-  const pushed = await runAsOwner(push, place);
+  const push = ['-c', 'core.hooksPath=/dev/null', 'push', ...alone, '--', remote, `${commit}:${ref}`];
+  const pushed = await runAsOwner('git', push, place);
   if (!pushed.passed)
     throw refused(`Git could not push ${branch} to ${remote}. Mend it and try again:\n${pushed.output}`);
 
-  const create = ['gh', 'pr', 'create', '--head', branch, '--base', target.branch, '--title', title];
-  const { passed, output } = await runAsOwner([...create, '--body-file', '-'], { ...place, input: body });
+  const create = ['pr', 'create', '--head', branch, '--base', target.branch, '--title', title];
+  const { passed, output } = await runAsOwner('gh', [...create, '--body-file', '-'], {
+    ...place,
+    input: body,
+  });
   const url = output.match(/^https?:\/\/\S+$/gm)?.at(-1);
   if (url && (passed || output.includes('already exists'))) return url;
   throw refused(

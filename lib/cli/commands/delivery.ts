@@ -1,3 +1,85 @@
+import path from 'node:path';
 import type { Command } from 'commander';
+import { call } from '@/lib/cli/client';
+import { print, progress } from '@/lib/cli/output';
+import { describeChecks } from '@/lib/cli/views/delivery';
+import { describeBriefly, describeDiff } from '@/lib/cli/views/run';
+import { badInput, refused } from '@/lib/core/problem';
+import { testGroups } from '@/lib/supervisor/delivery/wording';
 
-export function addDeliveryCommands(_program: Command): void {}
+function parseComment(typed: string) {
+  const [, path, line, text] = /^(.+?):(\d+):\s*(.*)$/s.exec(typed) ?? [];
+  if (!path)
+    throw badInput(`"${typed}" is not a comment on a line. Write it as "src/app.ts:12: your words".`);
+  return { path, line: Number(line), text };
+}
+
+const absolute = (dir: string | undefined) => dir && path.resolve(dir);
+
+function addAnswers(program: Command): void {
+  program
+    .command('review <card>')
+    .description('print all that a merge card would bring into its branch')
+    .action(async (cardId: string) => {
+      const diff = await call('cardDiff', { cardId });
+      print(diff, describeDiff);
+      if (diff.truncated) progress('This is not every line. For the rest, use `headcount checkout`.');
+    });
+
+  const publishing = [
+    { name: 'branch', pullRequest: false, about: 'leave a merge card’s work on a new branch' },
+    { name: 'pull-request', pullRequest: true, about: 'push a merge card’s work and open a pull request' },
+  ];
+  for (const { name, pullRequest, about } of publishing) {
+    program
+      .command(`${name} <card> [branch]`)
+      .description(about)
+      .action(async (cardId: string, branch?: string) =>
+        print(await call('publish', { cardId, branch, pullRequest }), describeBriefly),
+      );
+  }
+
+  program
+    .command('send-back <card> [text]')
+    .description('send a merge card’s work back to the team')
+    .option('--comment <file:line:text...>', 'a comment on a line; may be repeated')
+    .action(async (cardId: string, text: string | undefined, { comment = [] }: { comment?: string[] }) =>
+      print(await call('sendBack', { cardId, text, comments: comment.map(parseComment) }), describeBriefly),
+    );
+}
+
+export function addDeliveryCommands(program: Command): void {
+  addAnswers(program);
+
+  program
+    .command('tests <run>')
+    .description('list every test that a run’s work changed')
+    .action(async (runId: string) => {
+      const { referee } = await call('run', { runId });
+      const groups = referee && testGroups(referee);
+      if (!referee || !groups)
+        throw refused('No tests were named both before and after. Have the referee give JUnit XML or TAP.');
+      print(groups, () => describeChecks(referee, Number.POSITIVE_INFINITY));
+    });
+
+  program
+    .command('checkout <run> [handle]')
+    .description('make an editable copy of a run’s result, or of one agent’s work, and print its path')
+    .option('--to <dir>', 'a new or empty folder, in place of one in the data folder')
+    .action(async (runId: string, handle: string | undefined, { to }: { to?: string }) => {
+      print(await call('checkout', { runId, handle, to: absolute(to) }), (copy) => copy.path);
+      progress(`To bring in what you commit there: headcount hand-back ${runId}`);
+    });
+
+  program
+    .command('hand-back <run> [dir]')
+    .description('bring in the commits of your copy, rerun the referee and raise a fresh merge card')
+    .action(async (runId: string, dir?: string) =>
+      print(await call('handBack', { runId, from: absolute(dir) }), describeBriefly),
+    );
+
+  program
+    .command('offer-deploy <run>')
+    .description('raise a deploy card for what an ended run merged')
+    .action(async (runId: string) => print(await call('offerDeploy', { runId }), describeBriefly));
+}

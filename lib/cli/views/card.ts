@@ -1,12 +1,20 @@
+import { formatUsd } from '@/lib/core/money';
 import type { CardView } from '@/lib/owner/views';
+import { describeDeploy, describeMerge } from './delivery';
 import { indent, lines, paragraphs } from './layout';
 import { describePlan } from './plan';
 
 /** What the owner must see before deciding, beyond the title. */
-function describeDetail({ detail, runId }: CardView): string | null {
+function describeDetail({ detail, id }: CardView): string | null {
   switch (detail.kind) {
     case 'plan':
-      return describePlan(detail.plan);
+      return paragraphs(
+        describePlan(detail.plan),
+        ...detail.extras.map(
+          ({ pattern, label, text, extraUsd }) =>
+            `${label} (adds ${formatUsd(extraUsd)}; approve with --answer ${pattern}):\n${indent(text)}`,
+        ),
+      );
     case 'hire':
       return detail.need;
     case 'budget':
@@ -19,13 +27,18 @@ function describeDetail({ detail, runId }: CardView): string | null {
       return detail.url;
     case 'retry':
       return detail.cause;
-    case 'merge':
-      return lines(
-        ...detail.files.map(({ path, added, removed }) => `${path}  +${added} -${removed}`),
-        detail.after &&
-          `Referee: ${detail.before?.result ?? 'not run'} before, ${detail.after.result} after.`,
-        `Read it with: headcount diff ${runId}`,
+    case 'leave':
+      return detail.text;
+    case 'gate':
+      return paragraphs(
+        detail.text,
+        detail.patch,
+        ...(detail.choices ?? []).map(({ label, text, patch }) => lines(`${label}: ${text}`, patch)),
       );
+    case 'merge':
+      return describeMerge(detail, id);
+    case 'deploy':
+      return describeDeploy(detail);
     default:
       return null;
   }
@@ -33,7 +46,8 @@ function describeDetail({ detail, runId }: CardView): string | null {
 
 export function describeCard(card: CardView): string {
   const detail = describeDetail(card);
-  const approval = card.kind === 'question' ? ' --answer "…"' : '';
+  const takesAnswer = card.kind === 'question' || (card.detail.kind === 'gate' && card.detail.choices);
+  const approval = takesAnswer ? ' --answer "…"' : '';
   return lines(
     `${card.demo ? '(scripted) ' : ''}${card.title}`,
     indent(

@@ -3,9 +3,9 @@ import { notFound, refused } from '@/lib/core/problem';
 import { action } from '@/lib/owner/command';
 import { handle, ofRun, required } from '@/lib/owner/fields';
 import { awaitChore, showRun } from '@/lib/owner/show-run';
+import { noteCopy } from '@/lib/supervisor/delivery/fate';
 import {
   giveToAgent,
-  noteCopy,
   offerAgain,
   presentOffer,
   withOwnersCommits,
@@ -62,13 +62,13 @@ export const checkoutCommands = {
       const theirs = await files.takeCopy(copy.path, copy.commit);
       if (theirs === copy.commit)
         throw refused(`${copy.path} has no new commits. Commit your changes there, and hand it back again.`);
+      const taken = { ...copy, commit: theirs };
       const commit = offer ? await withOwnersCommits(files, offer, copy, theirs) : theirs;
       await changes.change(runId, (state) => {
-        if (offer) offerAgain(state, offer, commit);
-        else if (copy.handle) giveToAgent(state, copy.handle, commit);
+        if (offer) offerAgain(state, offer, commit, taken);
+        else if (copy.handle) giveToAgent(state, copy.handle, taken);
         else
           throw refused(`@${head} is at work on the result again. Hand your copy back once the run waits.`);
-        noteCopy(state, { ...copy, commit: theirs });
       });
       await awaitChore(context, runId, 'offer');
       return showRun(context, runId);

@@ -1,20 +1,54 @@
-import { refused } from '@/lib/core/problem';
-import { action } from '@/lib/owner/command';
+import { z } from 'zod';
+import { badInput, refused } from '@/lib/core/problem';
+import { prompt } from '@/lib/core/prompt';
+import { oneLine } from '@/lib/core/text';
+import { action, query } from '@/lib/owner/command';
 import type { Context } from '@/lib/owner/context';
-import { ofRun } from '@/lib/owner/fields';
-import { awaitChore, findCard, showRun } from '@/lib/owner/show-run';
+import { ofCard, ofRun, required, text } from '@/lib/owner/fields';
+import { awaitChore, changeRun, findCard, showRun } from '@/lib/owner/show-run';
+import { answerByPublishing, answerBySendingBack } from '@/lib/supervisor/delivery/answers';
+import { deployCommandsOf, offerDeploy } from '@/lib/supervisor/delivery/deploy';
 import { canOfferMerge, offerResult } from '@/lib/supervisor/delivery/hooks';
+import type { DeliveryErrand } from '@/lib/supervisor/delivery/types';
 import type { Card } from '@/lib/supervisor/records';
+import { requireBranchName } from '@/lib/workspace/publish';
+import { checkoutCommands } from './checkout';
 
-/** After any approval: waits for what it set going outside Headcount, and says if that could not be done. */
-export async function awaitDelivery(context: Context, { id, runId, detail }: Card): Promise<void> {
-  if (detail.kind !== 'merge') return;
-  await awaitChore(context, runId, 'merge');
+const MOST_COMMENTS = 100;
+const LINE_ERROR = 'A comment’s line must be a whole number, 1 or more.';
+
+const comment = z.object({
+  path: required('comment’s file', 'name one that the card lists'),
+  line: z.int(LINE_ERROR).min(1, LINE_ERROR),
+  /** The line is one that the work removes, numbered as it was before. */
+  removed: z.boolean().default(false),
+  text: required('comment', 'say what should change'),
+});
+
+async function awaitAnswer(context: Context, { id, runId }: Card, chore: DeliveryErrand['do']) {
+  await awaitChore(context, runId, chore);
   const { problem } = await findCard(context, id);
   if (problem) throw refused(problem);
 }
 
+/** After any approval: waits for what it set going outside Headcount, and says if that could not be done. */
+export async function awaitDelivery(context: Context, card: Card): Promise<void> {
+  const { kind } = card.detail;
+  if (kind === 'merge' || kind === 'deploy') await awaitAnswer(context, card, kind);
+}
+
+async function findMergeCard(context: Context, cardId: string) {
+  const card = await findCard(context, cardId);
+  const { detail, runId } = card;
+  if (detail.kind !== 'merge')
+    throw badInput(`Card ${cardId} is a ${detail.kind} card. Give a merge card from \`headcount cards\`.`);
+  const team = await context.changes.read(runId, (state) => state.team);
+  return { card, detail, runId, team, files: context.workspace.team(team.id) };
+}
+
 export const deliveryCommands = {
+  ...checkoutCommands,
+
   offerMerge: action({
     about: 'Raises a merge card for the saved work of a run that ended without merging it.',
     input: ofRun,
@@ -25,6 +59,71 @@ export const deliveryCommands = {
         offerResult(state);
       });
       await awaitChore(context, runId, 'offer');
+      return showRun(context, runId);
+    },
+  }),
+
+  offerDeploy: action({
+    about: 'Raises a deploy card for what an ended run merged.',
+    input: ofRun,
+    run: async (context, { runId }) => {
+      const team = await context.changes.read(runId, (state) => state.team);
+      const commands = await deployCommandsOf({ services: context, team });
+      return changeRun(context, runId, (state) => offerDeploy(state, commands));
+    },
+  }),
+
+  cardDiff: query({
+    about: 'All that approving a merge card would bring into its branch.',
+    input: ofCard,
+    run: async (context, { cardId }) => {
+      const { detail, files } = await findMergeCard(context, cardId);
+      return files.diff(detail.from, detail.commit);
+    },
+  }),
+
+  publish: action({
+    about:
+      'Answers a merge card by leaving its commit on a new branch, or by opening a pull request from that.',
+    input: ofCard.extend({
+      branch: required('branch', 'name one, or leave it out').optional(),
+      pullRequest: z.boolean().default(false),
+    }),
+    run: async (context, { cardId, pullRequest, ...input }) => {
+      const { card, detail, runId, team } = await findMergeCard(context, cardId);
+      const branch = input.branch?.trim() ?? `headcount/${runId}-${detail.commit.slice(0, 7)}`;
+      await requireBranchName(team.repository ?? '', branch);
+      await context.changes.change(runId, (state) => answerByPublishing(state, cardId, branch, pullRequest));
+      await awaitAnswer(context, card, 'publish');
+      return showRun(context, runId);
+    },
+  }),
+
+  sendBack: action({
+    about: 'Answers a merge card by sending the work back, with words and comments on lines.',
+    input: ofCard.extend({
+      text: text('message').default(''),
+      comments: z.array(comment).max(MOST_COMMENTS, `Send ${MOST_COMMENTS} comments at most.`).default([]),
+    }),
+    run: async (context, { cardId, text, ...input }) => {
+      const { card, detail, runId, files } = await findMergeCard(context, cardId);
+      const hasCause = detail.conflicts.length > 0 || card.problem || detail.after?.result === 'fail';
+      if (!text.trim() && input.comments.length === 0 && !hasCause)
+        throw badInput('Say what should change, in a message or in comments on lines.');
+
+      const comments = [];
+      for (const each of input.comments) {
+        const file = await files.trees.read(each.removed ? detail.from : detail.commit, each.path);
+        const code = file?.split('\n')[each.line - 1];
+        if (code === undefined)
+          throw badInput(
+            `The work has no line ${each.line} in ${each.path}. See \`headcount review ${cardId}\`.`,
+          );
+        comments.push({ ...each, code: oneLine(code, 200) });
+      }
+      const words = prompt('delivery/comments', { text, comments });
+      await context.changes.change(runId, (state) => answerBySendingBack(state, cardId, words));
+      await awaitAnswer(context, card, 'send-back');
       return showRun(context, runId);
     },
   }),

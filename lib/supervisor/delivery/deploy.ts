@@ -1,9 +1,11 @@
 import { eq } from 'drizzle-orm';
+import { refused } from '@/lib/core/problem';
 import { projects } from '@/lib/db/schema/projects';
 import { openCards, raiseCard, withdraw } from '@/lib/supervisor/cards';
 import type { ChoreContext, ChoreWork } from '@/lib/supervisor/chores/context';
 import type { RunState } from '@/lib/supervisor/state';
 import { editDelivery, isWanted, tellFate, tellOwner } from './fate';
+import { isOnOffer } from './hooks';
 import { targetOf } from './target';
 import type { DeployAttempt, DeployCommands, DeployDetail, Deployment, DeployStep } from './types';
 import { deployState, isLive } from './wording';
@@ -42,6 +44,17 @@ export function raiseDeployCard(state: RunState, deployment: Deployment, command
     recommendation: recommendDeploy(last),
     detail: { ...deployment, command: commands.command, check: commands.check, kind: 'deploy' },
   });
+}
+
+/** For a merge whose deploy was put off, or whose project had none at the time. */
+export function offerDeploy(state: RunState, commands: DeployCommands | null): void {
+  const { mergedAs: commit, branch, endedAt, delivery } = state.run;
+  if (!commit || !branch) throw refused('This run has merged nothing, so there is nothing to deploy.');
+  if (!commands) throw refused('Its project has no deploy command. Give it one, with a live check.');
+  if (!endedAt || isOnOffer(state)) throw refused('This run is not done yet. Answer its cards first.');
+  const last = delivery?.deploy?.commit === commit ? delivery.deploy.last : null;
+  if (isLive(last)) throw refused('This merge is deployed and verified live already.');
+  raiseDeployCard(state, { commit, branch, head: commit, last }, commands);
 }
 
 function runSteps(context: ChoreContext, detail: DeployDetail, from: DeployStep): Promise<DeployAttempt> {

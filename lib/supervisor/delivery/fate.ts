@@ -1,6 +1,6 @@
 import { HEADCOUNT, OWNER } from '@/lib/core/words';
 import type { RunState } from '@/lib/supervisor/state';
-import type { Delivered, Delivery, Offered } from './types';
+import type { Copy, Delivered, Delivery, Offered } from './types';
 
 // What every way of delivering does to the run's state.
 
@@ -22,6 +22,11 @@ export const tellOwner = (state: RunState, text: string): void =>
 
 export const editDelivery = (state: RunState, patch: Delivery): void =>
   state.editRun({ delivery: { ...state.run.delivery, ...patch } });
+
+export function noteCopy(state: RunState, copy: Copy): void {
+  const others = state.run.delivery?.copies?.filter(({ path }) => path !== copy.path) ?? [];
+  editDelivery(state, { copies: [...others, copy] });
+}
 
 /** The answer could not be carried out, so the card says why and takes another. */
 export function reopen(state: RunState, cardId: string, offered: Offered, problem: string): void {

@@ -49,7 +49,7 @@ export function withdrawOffer(state: RunState): void {
 export const isDelivering = (state: RunState): boolean =>
   state.chores.all().some(({ errand }) => errand.do === 'offer' || mustFinish(errand));
 
-const isOnOffer = (state: RunState): boolean => awaitsOwner(state) || isDelivering(state);
+export const isOnOffer = (state: RunState): boolean => awaitsOwner(state) || isDelivering(state);
 
 export function canOfferMerge(state: RunState): boolean {
   const { endedAt, commit, mergedAs, veto } = state.run;

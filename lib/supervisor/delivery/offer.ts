@@ -4,15 +4,13 @@ import type { ChoreContext, ChoreWork } from '@/lib/supervisor/chores/context';
 import { runReferee } from '@/lib/supervisor/chores/referee';
 import { resetCheckout } from '@/lib/supervisor/members';
 import type { RunState } from '@/lib/supervisor/state';
-import { tellFate, tellOwner } from './fate';
+import { noteCopy, tellFate, tellOwner } from './fate';
 import { forAgents, forOwner } from './holdout';
 import { rebaseRun } from './rebase';
 import { resultOffer } from './result';
 import { standingOf, targetOf } from './target';
 import type { MergeDetail, Offer } from './types';
 import { recommend } from './wording';
-
-const NO_CHANGE = () => {};
 
 /** Merges the branch's tip in, and runs the referee's baseline there, so that nobody else's change is put down to the team. */
 async function catchUp(context: ChoreContext, offer: Offer, tip: string): Promise<Offer> {
@@ -82,11 +80,13 @@ export const offer: ChoreWork<'offer'> = async (context, errand) => {
     };
   }
 
-  const hasChanged = errand.isOwners || detail.base !== given.base;
-  const follow = hasChanged && !assignmentId ? await followResult(context, detail) : NO_CHANGE;
+  const hasChanged = errand.handedBack || detail.base !== given.base;
+  const follow = hasChanged && !assignmentId ? await followResult(context, detail) : null;
   return (state) => {
     if (!assignmentId) state.editRun({ commit, check: after, mergedAs: null });
-    follow(state);
+    follow?.(state);
+    // Only now, so that a copy whose check was cut short can be handed back again.
+    if (errand.handedBack) noteCopy(state, errand.handedBack);
     raiseCard(state, { title: titleOf(detail), recommendation: recommend(detail), detail });
   };
 };

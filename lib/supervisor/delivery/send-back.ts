@@ -1,4 +1,5 @@
 import { prompt } from '@/lib/core/prompt';
+import { clip } from '@/lib/core/text';
 import { OWNER } from '@/lib/core/words';
 import type { ChoreContext, ChoreWork } from '@/lib/supervisor/chores/context';
 import { send } from '@/lib/supervisor/messages';
@@ -9,6 +10,8 @@ import { forAgents } from './holdout';
 import { rebaseRun } from './rebase';
 import { standingOf, targetOf } from './target';
 import type { MergeDetail } from './types';
+
+const FAILURE_LENGTH = 3000;
 
 /** The change that has the branch's tip merged into the head's checkout, markers and all, before its next step. */
 async function bringTipToHead(context: ChoreContext, detail: MergeDetail, tip: string) {
@@ -31,11 +34,13 @@ async function bringTipToHead(context: ChoreContext, detail: MergeDetail, tip: s
 /** Gives the owner's comments to whoever offered the work, with any conflict that they must resolve too. */
 export const sendBack: ChoreWork<'send-back'> = (context, { cardId }) =>
   carryOutAnswer(context, cardId, async (detail, comments) => {
-    const { files } = context;
-    const { branch, commit } = detail;
+    const { files, run } = context;
+    const { branch, commit, after } = detail;
     const { tip, conflicts } = await standingOf(files, targetOf(context), commit);
     const hasConflicts = conflicts.length > 0;
-    const text = prompt('delivery/sent-back', { comments, branch, conflicts, hasConflicts });
+    // A referee's output would give away the files that are held out.
+    const failure = after?.result === 'fail' && run.base === run.start && clip(after.output, FAILURE_LENGTH);
+    const text = prompt('delivery/sent-back', { comments, branch, conflicts, hasConflicts, failure });
 
     if (detail.assignmentId) {
       // Only the pattern knows whose checkout it is for, so the markers travel in the commit.

@@ -91,7 +91,7 @@ export type DeliveryCard = MergeDetail | DeployDetail;
 export type DeliveryErrand = Offered &
   /** With no offer, the run's result is offered as it stands. */
   (
-    | { do: 'offer'; offer?: Offer; isOwners?: true }
+    | { do: 'offer'; offer?: Offer; handedBack?: Copy }
     | { do: 'merge'; cardId: string }
     | { do: 'publish'; cardId: string; branch: string; pullRequest: boolean }
     | { do: 'send-back'; cardId: string }
