@@ -1,6 +1,8 @@
 import { CircleCheck, CircleDashed } from 'lucide-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
+import { ProjectDialog } from '@/components/projects/project-dialogs';
+import { KeyForm } from '@/components/settings/key-form';
 import { buttonStyle } from '@/components/ui/button-style';
 import { Panel, Section } from '@/components/ui/page';
 import { DemoButton } from './demo-button';
@@ -29,12 +31,6 @@ function Step({ title, done, action, children }: StepProps) {
   );
 }
 
-const go = (href: string, label: string) => (
-  <Link href={href} className={buttonStyle()}>
-    {label}
-  </Link>
-);
-
 export function FirstSteps(has: { apiKey: boolean; project: boolean; run: boolean }) {
   return (
     <Section title="Get started">
@@ -44,13 +40,32 @@ export function FirstSteps(has: { apiKey: boolean; project: boolean; run: boolea
             A scripted team fixes a small repository through the real engine. It needs no key and costs
             nothing.
           </Step>
-          <Step title="Add your API key" done={has.apiKey} action={go('/settings', 'Add a key')}>
-            Real runs need one. It is never shown again, logged or given to an agent.
+          <Step title="Add your API key" done={has.apiKey} action={<KeyForm keySource={null} />}>
+            Make one in the Claude Console. An API key is billed by use, apart from any Claude subscription.
+            It is never shown again, logged or given to an agent.
           </Step>
-          <Step title="Add a project" done={has.project} action={go('/projects', 'Add a project')}>
-            A git repository, and the command that checks it. A question needs neither.
+          <Step title="Add a project" done={has.project} action={<ProjectDialog quiet />}>
+            {has.project ? (
+              <>
+                To try its set-up and tests at no cost,{' '}
+                <Link href="/projects" className="text-accent underline">
+                  check the project
+                </Link>
+                .
+              </>
+            ) : (
+              'Give a git repository’s folder or URL, and its set-up and test commands are suggested. A question needs no project.'
+            )}
           </Step>
-          <Step title="Say what you need" done={has.run} action={go('/runs/new', 'Start a run')}>
+          <Step
+            title="Say what you need"
+            done={has.run}
+            action={
+              <Link href="/runs/new" className={buttonStyle()}>
+                Start a run
+              </Link>
+            }
+          >
             You see the plan and its cap before any agent starts.
           </Step>
         </ol>

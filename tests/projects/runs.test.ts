@@ -56,7 +56,7 @@ test('a broken environment holds the run, climbs no ladder and writes no row, un
   const held = await headcount.run({ projectId: id, pins: { model: undefined }, seeds: { model: HAIKU } });
   expect(held.plan.ladder.length).toBeGreaterThan(1);
   expect(held.status).toBe('held');
-  expect(JSON.stringify(held.traffic)).toContain('program no-such-installer');
+  expect(JSON.stringify(openCard(held, 'retry'))).toContain('program no-such-installer');
 
   const stillHeld = await headcount.settled((await headcount.owner.resume({ runId: held.id })).id);
   expect(stillHeld).toMatchObject({ status: 'held', spentUsd: 0 });

@@ -1,0 +1,73 @@
+import { useState } from 'react';
+import { suggestProject } from '@/app/(dashboard)/projects/actions';
+import { saveProject } from '@/app/actions';
+import { Button } from '@/components/ui/button';
+import { Field, Input } from '@/components/ui/field';
+import { Form, FormError, SubmitButton } from '@/components/ui/form';
+import { settle } from '@/components/ui/use-action';
+import type { ProjectView } from '@/lib/owner/views';
+import { bind, type Draft, toDraft, toEdit } from './draft';
+import { MoreSettings } from './more-settings';
+
+const PATH_HINT = 'A git repository’s full path on the machine that runs Headcount, or its URL.';
+
+interface ProjectFormProps {
+  project?: ProjectView;
+  onCancel(): void;
+  onSaved(): void;
+}
+
+/** What the owner types lies over the saved project or, for a new one, over what its files suggest. */
+export function ProjectForm({ project, onCancel, onSaved }: ProjectFormProps) {
+  const [typed, setTyped] = useState<Partial<Draft>>({});
+  const [suggested, setSuggested] = useState<{ path: string; settings: Partial<ProjectView> }>();
+  const [note, setNote] = useState('');
+  const path = typed.path?.trim() ?? '';
+  const known = project ?? (suggested?.path === path ? suggested.settings : undefined);
+  const form = {
+    draft: { ...toDraft(known ?? {}), ...typed },
+    change: (fields: Partial<Draft>) => setTyped((earlier) => ({ ...earlier, ...fields })),
+  };
+
+  async function suggest() {
+    if (known || !path) return;
+    setNote('Reading the repository…');
+    const result = await settle(suggestProject({ path }));
+    if (!result.ok) return setNote('');
+    setSuggested({ path, settings: result.value });
+    const found = result.value.setup || result.value.referee;
+    setNote(found ? 'The commands below are suggested from its files.' : 'Its files suggest no commands.');
+  }
+
+  /** Saving at once, before the suggestions have shown, saves them too. */
+  async function save() {
+    const under = known ? { ok: true as const, value: known } : await suggestProject({ path });
+    return under.ok ? saveProject(toEdit({ ...toDraft(under.value), ...typed }, project)) : under;
+  }
+
+  return (
+    <Form action={save} onDone={onSaved} className="flex flex-col gap-4">
+      <Field label="Repository path" hint={<span role="status">{note || PATH_HINT}</span>}>
+        <Input {...bind(form, 'path')} onBlur={suggest} className="font-mono" />
+      </Field>
+      <Field label="Name">
+        <Input {...bind(form, 'name')} placeholder="The repository’s name" />
+      </Field>
+      <Field
+        label="Set-up command"
+        hint="Optional, such as npm ci. It installs dependencies, and may use the network."
+      >
+        <Input {...bind(form, 'setup')} className="font-mono" />
+      </Field>
+      <Field label="Referee" hint="Optional, such as npm test. Headcount runs it before and after the work.">
+        <Input {...bind(form, 'referee')} className="font-mono" />
+      </Field>
+      <MoreSettings {...form} />
+      <FormError />
+      <div className="flex justify-end gap-2">
+        <Button onClick={onCancel}>Cancel</Button>
+        <SubmitButton>Save project</SubmitButton>
+      </div>
+    </Form>
+  );
+}
