@@ -17,7 +17,7 @@ export function parsePlace(text: string): Place {
 
 /** The lines at which the quote begins. */
 const startsOf = (quote: string[], lines: string[]): number[] =>
-  lines.flatMap((_, start) => (quote.every((line, at) => lines[start + at] === line) ? [start + 1] : []));
+  lines.flatMap((_, start) => (quote.every((line, at) => lines[start + at] === line) ? start + 1 : []));
 
 export async function pin(snapshot: Snapshot, place: Place): Promise<Cite> {
   const { line, endLine = line } = place;
@@ -27,8 +27,10 @@ export async function pin(snapshot: Snapshot, place: Place): Promise<Cite> {
   return { ...place, quote, copies: startsOf(quote, lines).length };
 }
 
-export const pinAll = (snapshot: Snapshot, places: Place[]): Promise<Cite[]> =>
-  Promise.all(places.map((place) => pin(snapshot, place)));
+export async function pinAll(snapshot: Snapshot, places: Place[]): Promise<Cite[]> {
+  await snapshot.load(places.map(({ path }) => path));
+  return Promise.all(places.map((place) => pin(snapshot, place)));
+}
 
 /** For a writer who can be told of a mistake. */
 export async function pinOrRefuse(snapshot: Snapshot, places: string[]): Promise<Cite[]> {

@@ -48,3 +48,6 @@ export interface Origin {
 
 export const formatPlace = ({ path, line, endLine = line }: Place): string =>
   `${path}:${line}${endLine > line ? `-${endLine}` : ''}`;
+
+export const labelOf = ({ vouchedBy, createdAt, stale }: Fact): string =>
+  `${VOUCHERS[vouchedBy]}, ${createdAt.slice(0, 10)}${stale ? ', STALE' : ''}`;

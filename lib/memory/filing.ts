@@ -5,7 +5,7 @@ import { findings } from '@/lib/db/schema/memory';
 import type { Workspace } from '@/lib/workspace/types';
 import { pinAll, placesChangedBy } from './cites';
 import { type Cite, MAX_CITES } from './fact';
-import { teamSnapshot } from './snapshot';
+import { snapshotOf } from './snapshot';
 import { type Draft, factsById, insertFacts, retire, twinsOf, writing } from './store';
 
 export type Waiting = typeof findings.$inferSelect;
@@ -44,7 +44,7 @@ async function citesOf(workspace: Workspace, { repository, finding, origin }: Wa
   // A team's files may have been cleared away since, which must not lock the project out of its memory.
   const diff = origin.base ? await files.diff(origin.base, origin.commit).catch(() => null) : null;
   const places = diff ? placesChangedBy(diff.patch) : finding.cites.slice(0, MAX_CITES);
-  return pinAll(teamSnapshot(repository, files.trees, origin.commit), places);
+  return pinAll(snapshotOf(repository, origin.commit, files.trees), places);
 }
 
 const quotesIn = (cites: Cite[]) => cites.map(({ quote }) => quote);

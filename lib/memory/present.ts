@@ -1,5 +1,5 @@
 import { locate } from './cites';
-import { type Fact, formatPlace, VOUCHERS } from './fact';
+import { type Fact, formatPlace, labelOf } from './fact';
 import { KINDS } from './finding';
 import type { Snapshot } from './snapshot';
 import type { StoredFact } from './store';
@@ -13,15 +13,13 @@ export async function factAt(snapshot: Snapshot, stored: StoredFact): Promise<Fa
   return { id, position, kind, text, cites, stale, vouchedBy, standing, runId, createdAt };
 }
 
-/** One at a time, so that a long list does not start a crowd of git processes. */
+/** One at a time, so that a long list of lost files does not start a crowd of git processes. */
 export async function factsAt(snapshot: Snapshot, stored: StoredFact[]): Promise<Fact[]> {
+  await snapshot.load(stored.flatMap(({ cites }) => cites.map(({ path }) => path)));
   const facts: Fact[] = [];
   for (const each of stored) facts.push(await factAt(snapshot, each));
   return facts;
 }
-
-const labelOf = ({ vouchedBy, createdAt, stale }: Fact): string =>
-  `${VOUCHERS[vouchedBy]}, ${createdAt.slice(0, 10)}${stale ? ', STALE' : ''}`;
 
 /** Quoted, so that no fact can pass for Headcount's own words or for another fact. */
 export const asLine = (fact: Fact): string =>
@@ -31,7 +29,7 @@ export const asLine = (fact: Fact): string =>
   ].join(' ');
 
 /** Backticks are left, since facts name commands; with them, text still cannot become a link, an image or HTML. */
-export const escapeMarkdown = (text: string): string =>
+const escapeMarkdown = (text: string): string =>
   text.replace(/[\\<[\]*]|^[#>+~=-]|^`(?=``)|(?<=^\d+)[.)]/g, '\\$&').replaceAll('\n', ' ');
 
 export function asMarkdown(name: string, facts: Fact[]): string {

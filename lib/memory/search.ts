@@ -1,6 +1,6 @@
-import { type SQL, sql } from 'drizzle-orm';
+import { sql } from 'drizzle-orm';
 import type { Db } from '@/lib/db/db';
-import { factsById, type StoredFact } from './store';
+import { factsById, rowsOf, type StoredFact } from './store';
 import { projectWord, wordsOf } from './words';
 
 // Ranking every match takes as long as there are matches, and a common word matches most facts. So a
@@ -11,9 +11,6 @@ const MOST = { characters: 8000, words: 24, holdersOfRareWords: 400, holdersOfCo
 const LEAST_SHARE = 0.25;
 
 type Term = { word: string; count: number };
-
-const rowsOf = async <Row>(db: Db, query: SQL): Promise<Row[]> =>
-  ((await db.execute(query)) as { rows: Row[] }).rows;
 
 const quoted = ({ word }: Term): string => `'${word}'`;
 

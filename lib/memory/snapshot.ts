@@ -1,51 +1,89 @@
-import { ownerGit, splitAtNul } from '@/lib/workspace/git';
+import { ownerGit, ownerSettings, splitAtNul, startGit } from '@/lib/workspace/git';
 import type { Trees } from '@/lib/workspace/trees';
 
-/** A project's files at one commit. */
+/** A project's files at one commit. Each is read once. */
 export interface Snapshot {
+  /** Reads many files for the price of one. */
+  load(paths: string[]): Promise<unknown>;
   /** Null when there is no such file. */
   lines(path: string): Promise<string[] | null>;
   /** Where a line may have gone when its file has. */
   filesWith(line: string): Promise<string[]>;
 }
 
+type Contents = (string | null)[];
+
 /** A wide team's members all start at once, and ask about the same files. */
 const LINGER_MS = 2000;
 const MOST_CANDIDATES = 5;
 
-const recent = new Map<string, Promise<unknown>>();
+const recent = new Map<string, Snapshot>();
 
-function shared<T>(names: string[], work: () => Promise<T>): Promise<T> {
-  const key = JSON.stringify(names);
-  const known = recent.get(key) as Promise<T> | undefined;
-  if (known) return known;
-  const answer = work().finally(() => setTimeout(() => recent.delete(key), LINGER_MS).unref());
-  recent.set(key, answer);
-  return answer;
+/** A byte order mark, line endings and trailing blanks are no change. */
+const linesOf = (text?: string | null): string[] | null =>
+  text
+    ?.replace(/^\uFEFF/, '')
+    .split('\n')
+    .map((line) => line.trimEnd()) ?? null;
+
+/** Null when the repository lacks the commit. No file can hold its own commit's name, so that marks each answer. */
+async function readFromOwner(repository: string, commit: string, paths: string[]): Promise<Contents | null> {
+  const input = ['', ...paths].map((path) => `${commit}:${path.replace(/[\n\0]|^\.+\//g, '?')}\n`).join('');
+  const args = ['cat-file', `--batch=${commit} %(objecttype)`];
+  const { stdout = '' } = await startGit(repository, args, { input, env: ownerSettings() });
+  const [, root, ...answers] = stdout.split(new RegExp(`(?:^|\n)${commit}`));
+  if (!root?.startsWith(' tree')) return null;
+  return answers.map((answer) => /^ blob\n?(.*?)\n?$/s.exec(answer)?.[1] ?? null);
 }
 
-/** Line endings and trailing blanks are no change. */
-const linesOf = (text: string | null): string[] | null =>
-  text?.split('\n').map((line) => line.trimEnd()) ?? null;
+async function grep(repository: string, commit: string, line: string): Promise<string[]> {
+  const { stdout = '' } = await ownerGit(repository, [
+    'grep',
+    '-lzIF',
+    '--no-color',
+    '-e',
+    line,
+    commit,
+    '--',
+  ]);
+  return splitAtNul(stdout)
+    .slice(0, MOST_CANDIDATES)
+    .map((name) => name.slice(commit.length + 1));
+}
 
-export const ownerSnapshot = (repository: string, commit: string): Snapshot => ({
-  lines: (path) =>
-    shared(['read', repository, commit, path], async () => {
-      const { failed, stdout } = await ownerGit(repository, ['cat-file', 'blob', `${commit}:${path}`]);
-      return linesOf(failed ? null : stdout);
-    }),
-  filesWith: (line) =>
-    shared(['grep', repository, commit, line], async () => {
-      const { stdout = '' } = await ownerGit(repository, ['grep', '-lzIF', '-e', line, commit, '--']);
-      return splitAtNul(stdout)
-        .slice(0, MOST_CANDIDATES)
-        .map((name) => name.slice(commit.length + 1));
-    }),
-});
+/** A commit that only a team has is read from its `trees`, and the owner's files then suggest where to look. */
+export function snapshotOf(repository: string, commit: string, trees?: Trees): Snapshot {
+  const key = JSON.stringify([repository, commit, Boolean(trees)]);
+  const files = new Map<string, Promise<string[] | null>>();
+  const searches = new Map<string, Promise<string[]>>();
 
-/** A team's commit may not be in the owner's repository, which then only suggests where to look. */
-export const teamSnapshot = (repository: string, trees: Trees, commit: string): Snapshot => ({
-  ...ownerSnapshot(repository, 'HEAD'),
-  lines: (path) =>
-    shared(['team', commit, path], async () => linesOf(await trees.read(commit, path).catch(() => null))),
-});
+  const read = async (paths: string[]): Promise<Contents> =>
+    (await readFromOwner(repository, commit, paths)) ??
+    Promise.all(paths.map((path) => trees?.read(commit, path).catch(() => null) ?? null));
+
+  const snapshot: Snapshot = recent.get(key) ?? {
+    load(paths) {
+      const unread = [...new Set(paths)].filter((path) => !files.has(path));
+      const contents = unread.length > 0 ? read(unread) : Promise.resolve([]);
+      for (const [at, path] of unread.entries()) {
+        files.set(
+          path,
+          contents.then((texts) => linesOf(texts[at])),
+        );
+      }
+      return contents;
+    },
+    async lines(path) {
+      await snapshot.load([path]);
+      return files.get(path) ?? null;
+    },
+    filesWith(line) {
+      const search = searches.get(line) ?? grep(repository, trees ? 'HEAD' : commit, line);
+      searches.set(line, search);
+      return search;
+    },
+  };
+  if (!recent.has(key)) setTimeout(() => recent.delete(key), LINGER_MS).unref();
+  recent.set(key, snapshot);
+  return snapshot;
+}

@@ -1,4 +1,4 @@
-import { and, desc, eq, getTableColumns, inArray, lt, sql } from 'drizzle-orm';
+import { and, desc, eq, getTableColumns, inArray, lt, type SQL, sql } from 'drizzle-orm';
 import { digestOf } from '@/lib/core/digest';
 import { newId } from '@/lib/core/id';
 import { oneLine, storable } from '@/lib/core/text';
@@ -8,7 +8,10 @@ import { MAX_FACT_LENGTH, type Standing } from './fact';
 import { projectWord, wordsOf } from './words';
 
 const { words: _, ...columns } = getTableColumns(facts);
-export const selectFacts = (db: Db) => db.select(columns).from(facts);
+const selectFacts = (db: Db) => db.select(columns).from(facts);
+
+export const rowsOf = async <Row>(db: Db, query: SQL): Promise<Row[]> =>
+  ((await db.execute(query)) as { rows: Row[] }).rows;
 
 export type StoredFact = Omit<typeof facts.$inferSelect, 'words'>;
 export type Draft = Pick<StoredFact, 'kind' | 'text' | 'cites' | 'vouchedBy' | 'runId'> & {
@@ -82,3 +85,14 @@ export const newestFacts = (
     .where(and(eq(facts.repository, repository), isCurrent, before ? lt(facts.position, before) : undefined))
     .orderBy(desc(facts.position))
     .limit(limit);
+
+/** Steps from one project to the next in the index, where `distinct` would read every fact. */
+export const projectsWithFacts = (db: Db): Promise<{ path: string | null }[]> =>
+  rowsOf(
+    db,
+    sql`with recursive known(path) as (
+      select min(repository) from ${wordCounts}
+      union all
+      select (select min(repository) from ${wordCounts} where repository > path) from known where path is not null
+    ) select path from known`,
+  );

@@ -3,9 +3,9 @@ import { prompt } from '@/lib/core/prompt';
 import { runs } from '@/lib/db/schema/teams';
 import { tokenBound } from '@/lib/ledger/call-size';
 import { fileFindings } from '@/lib/memory/filing';
-import { asLine, factAt } from '@/lib/memory/present';
+import { asLine, factsAt } from '@/lib/memory/present';
 import { searchFacts } from '@/lib/memory/search';
-import { teamSnapshot } from '@/lib/memory/snapshot';
+import { snapshotOf } from '@/lib/memory/snapshot';
 import type { StoredFact } from '@/lib/memory/store';
 import type { RunState } from './state';
 import type { ToolContext } from './tool';
@@ -14,7 +14,7 @@ import type { ToolContext } from './tool';
 
 /** By the ledger's upper bound, which counts a byte as a token. */
 export const RECALL_BUDGET = 3000;
-const MOST = { ranked: 40, checked: 12 };
+export const RECALLED = { ranked: 40, checked: 12 };
 
 /** A forgetful pattern is above all that its run does while it lasts: its delegates, and their hires too. */
 export const isForgetful = (state: RunState): boolean =>
@@ -54,12 +54,12 @@ export async function recall(context: ToolContext, query?: string): Promise<stri
     services.db,
     repository,
     query ?? `${brief.task} ${brief.notes}`,
-    MOST.ranked,
+    RECALLED.ranked,
   );
   const isBlind = agent.kit === 'blind' || agent.kit === 'none';
   const allowed = isBlind ? await fitForTheBlind(context, found) : found;
-  const snapshot = teamSnapshot(repository, files.trees, agent.commit);
-  const facts = await Promise.all(allowed.slice(0, MOST.checked).map((fact) => factAt(snapshot, fact)));
+  const snapshot = snapshotOf(repository, agent.commit, files.trees);
+  const facts = await factsAt(snapshot, allowed.slice(0, RECALLED.checked));
 
   const told = (lines: string[]) => prompt('memory/recalled', { lines });
   const lines: string[] = [];

@@ -5,7 +5,7 @@ import { oneLine } from '@/lib/core/text';
 import { parsePlace, pinOrRefuse } from '@/lib/memory/cites';
 import { MAX_CITES, MAX_FACT_LENGTH } from '@/lib/memory/fact';
 import { fileFindings } from '@/lib/memory/filing';
-import { teamSnapshot } from '@/lib/memory/snapshot';
+import { snapshotOf } from '@/lib/memory/snapshot';
 import { factsById } from '@/lib/memory/store';
 import { note, proposerOf } from '@/lib/supervisor/memory';
 import { recall, recallableProject } from '@/lib/supervisor/recall';
@@ -37,7 +37,7 @@ const rememberTool = defineTool({
     const repository = await context.read(recallableProject);
     if (!repository) throw refused('This run has no memory. Put it in your report instead.');
     const commit = cites.length > 0 ? await context.save() : agent.commit;
-    await pinOrRefuse(teamSnapshot(repository, files.trees, commit), cites);
+    await pinOrRefuse(snapshotOf(repository, commit, files.trees), cites);
     const finding = { kind, text, cites: cites.map(parsePlace) };
 
     if (!replaces) {

@@ -1,3 +1,104 @@
+import path from 'node:path';
 import type { Command } from 'commander';
+import { call } from '@/lib/cli/client';
+import { wholeNumber } from '@/lib/cli/options';
+import { print, printFile } from '@/lib/cli/output';
+import { indent, lines, paragraphs } from '@/lib/cli/views/layout';
+import { badInput } from '@/lib/core/problem';
+import { type Fact, formatPlace, labelOf } from '@/lib/memory/fact';
+import { KINDS } from '@/lib/memory/finding';
+import type { Correction, MemoryView } from '@/lib/memory/view';
 
-export function addMemoryCommands(_program: Command): void {}
+type Wording = { kind?: string; cite?: string[] };
+
+const describeFact = (fact: Fact): string =>
+  lines(
+    `${fact.id}  ${fact.kind}, ${labelOf(fact)}${fact.standing === 'current' ? '' : `, ${fact.standing}`}`,
+    indent(lines(fact.text, fact.cites.map(formatPlace).join(', '))),
+  );
+
+const describeCorrection = ({ id, old, text }: Correction): string =>
+  lines(
+    `A team says that a fact is false. Answer with \`headcount memory accept ${id}\`, or \`reject\`.`,
+    indent(lines(`Now: ${old}`, `Instead: ${text}`)),
+  );
+
+const describeMemory = ({ repository, facts, older, corrections }: MemoryView): string =>
+  paragraphs(
+    ...corrections.map(describeCorrection),
+    ...facts.map(describeFact),
+    facts.length === 0 && `No facts found for ${repository}. Add one with \`headcount memory add\`.`,
+    older !== null && `See older facts with --before ${older}.`,
+  );
+
+const withWording = (command: Command): Command =>
+  command
+    .option('--kind <kind>', KINDS.join(', '))
+    .option('--cite <path:lines...>', 'committed lines that it is about, such as src/tax.js:12-20');
+
+export function addMemoryCommands(program: Command): void {
+  const memory = program
+    .command('memory')
+    .description("list, search and edit a project's memory")
+    .option('--repo <dir>', "the project's repository", '.')
+    .option('--before <n>', 'list older facts, from where the last page ended')
+    .action(async ({ before }: { before?: string }) => {
+      const page = before === undefined ? undefined : wholeNumber('--before', before);
+      print(await call('memory', { repo: repo(), before: page }), describeMemory);
+    });
+
+  function repo(): string {
+    const dir = memory.opts<{ repo: string }>().repo;
+    if (dir === '') throw badInput('--repo is empty: give the folder of a git repository, or leave it out.');
+    return path.resolve(dir);
+  }
+
+  memory
+    .command('search <words...>')
+    .description('find the facts that bear on some words')
+    .action(async (words: string[]) =>
+      print(await call('memory', { repo: repo(), query: words.join(' ') }), describeMemory),
+    );
+
+  withWording(memory.command('add <text>'))
+    .description('add a fact')
+    .action(async (text: string, { kind, cite: cites }: Wording) =>
+      print(await call('addFact', { repo: repo(), text, kind, cites }), describeFact),
+    );
+
+  withWording(memory.command('edit <fact> [text]'))
+    .description('supersede a fact with a new version')
+    .action(async (factId: string, text: string | undefined, { kind, cite: cites }: Wording) =>
+      print(await call('editFact', { factId, text, kind, cites }), describeFact),
+    );
+
+  memory
+    .command('forget <fact>')
+    .description('take a fact out of memory')
+    .action(async (factId: string) => print(await call('forgetFact', { factId }), describeFact));
+
+  memory
+    .command('history <fact>')
+    .description('print every version of a fact')
+    .action(async (factId: string) =>
+      print(await call('factHistory', { factId }), (versions) => paragraphs(...versions.map(describeFact))),
+    );
+
+  for (const verb of ['accept', 'reject']) {
+    memory
+      .command(`${verb} <correction>`)
+      .description(`${verb} a correction that a team has proposed`)
+      .action(async (correctionId: string) => {
+        const answer = await call('answerCorrection', { correctionId, approved: verb === 'accept' });
+        print(answer, () => `Correction ${verb}ed.`);
+      });
+  }
+
+  memory
+    .command('export')
+    .description('print the current facts as MEMORY.md')
+    .action(async () => {
+      const result = await call('exportMemory', { repo: repo() });
+      printFile(result, result.markdown);
+    });
+}

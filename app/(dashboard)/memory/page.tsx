@@ -1,0 +1,82 @@
+import { Download } from 'lucide-react';
+import Link from 'next/link';
+import { notFound } from 'next/navigation';
+import { Corrections } from '@/components/memory/corrections';
+import { AddFactDialog } from '@/components/memory/fact-dialogs';
+import { FactList } from '@/components/memory/fact-list';
+import { MemorySearch } from '@/components/memory/memory-search';
+import { RefreshOnChange } from '@/components/shell/refresh-on-change';
+import { buttonStyle } from '@/components/ui/button-style';
+import { EmptyState, Page } from '@/components/ui/page';
+import { requireOwner } from '@/lib/server/session';
+
+export const metadata = { title: 'Memory' };
+
+const HEADING = {
+  title: 'Memory',
+  description: 'What work on a project has shown. Agents are told the facts that bear on their task.',
+};
+
+interface MemoryPageProps {
+  searchParams: Promise<Record<string, string | string[] | undefined>>;
+}
+
+function NoProjects() {
+  const add = (
+    <Link href="/projects" className={buttonStyle({ variant: 'primary' })}>
+      Add a project
+    </Link>
+  );
+  return (
+    <Page {...HEADING}>
+      <EmptyState title="No projects yet" actions={add}>
+        Each repository has a memory of its own. Scratch runs and the demo have none.
+      </EmptyState>
+    </Page>
+  );
+}
+
+export default async function MemoryPage({ searchParams }: MemoryPageProps) {
+  const owner = await requireOwner();
+  const params = await searchParams;
+  const param = (name: string) => [params[name]].flat()[0] ?? '';
+  const projects = await owner.memoryProjects({});
+  const repo = param('repo') || projects[0]?.path;
+  if (!repo) return <NoProjects />;
+  if (!projects.some(({ path }) => path === repo)) notFound();
+
+  const query = param('q').trim();
+  const before = /^[1-9]\d{0,8}$/.test(param('before')) ? Number(param('before')) : undefined;
+  const { facts, older, corrections } = await owner.memory({ repo, query, before });
+  const actions = (
+    <>
+      <a href={`/memory/export?${new URLSearchParams({ repo })}`} download className={buttonStyle()}>
+        <Download /> Export MEMORY.md
+      </a>
+      <AddFactDialog repo={repo} />
+    </>
+  );
+  return (
+    <Page {...HEADING} actions={actions}>
+      <RefreshOnChange />
+      <Corrections corrections={corrections} />
+      <div className="flex flex-col gap-3">
+        <MemorySearch key={`${repo}\n${query}`} projects={projects} repo={repo} query={query} />
+        {facts.length > 0 ? (
+          <FactList facts={facts} />
+        ) : (
+          <EmptyState title={query ? 'No fact has those words' : 'No facts yet'}>
+            {query
+              ? 'Try other words, or clear the search to see the newest facts.'
+              : 'A run writes here once its referee has proven the work. You can add what you know yourself.'}
+          </EmptyState>
+        )}
+        {older !== null && (
+          <Link href={{ query: { repo, before: older } }} className={`${buttonStyle()} self-center`}>
+            Older facts
+          </Link>
+        )}
+      </div>
+    </Page>
+  );
+}
