@@ -1,16 +1,19 @@
+import { useState } from 'react';
 import { Callout } from '@/components/ui/callout';
 import { Code } from '@/components/ui/code';
 import { Disclosure } from '@/components/ui/disclosure';
 import { shortCommit } from '@/components/ui/format';
 import { Markdown } from '@/components/ui/markdown';
+import { Commenting, type LineComment } from '@/components/work/line-comments';
+import { OwnerCopy } from '@/components/work/owner-copy';
 import { RefereeResults } from '@/components/work/referee-results';
-import { WorkDiff } from '@/components/work/work-diff';
+import { CardDiff } from '@/components/work/work-diff';
 import { CardFrame, type CardProps } from './card-frame';
+import { MergeAlternatives } from './merge-alternatives';
 
-export function MergeCard({
-  detail: { commit, branch, before, after, report },
-  ...frame
-}: CardProps<'merge'>) {
+export function MergeCard({ detail, ...frame }: CardProps<'merge'>) {
+  const { commit, branch, before, after, report, notes, conflicts, assignmentId } = detail;
+  const [comments, setComments] = useState<LineComment[]>([]);
   const terms = (
     <>
       Merges exactly <Code>{shortCommit(commit)}</Code> into <Code>{branch}</Code>
@@ -18,15 +21,30 @@ export function MergeCard({
   );
   return (
     <CardFrame {...frame} approveLabel="Merge" terms={terms}>
+      {notes.length > 0 && <Callout>{notes.join(' ')}</Callout>}
+      {conflicts.length > 0 && (
+        <Callout tone="warn" className="wrap-anywhere">
+          It conflicts with {branch} in {conflicts.join(', ')}.
+        </Callout>
+      )}
       {before || after ? (
         <RefereeResults before={before} after={after} />
       ) : (
         <Callout tone="warn">No referee checked this work, so it is unverified.</Callout>
       )}
-      <Disclosure summary="The team’s own account">
+      <Disclosure
+        summary={assignmentId ? 'Evidence and verdict' : 'The team’s own account'}
+        open={!!assignmentId}
+      >
         <Markdown text={report} />
       </Disclosure>
-      <WorkDiff runId={frame.card.runId} revision={commit} />
+      <Commenting value={{ comments, setComments }}>
+        <CardDiff cardId={frame.card.id} />
+      </Commenting>
+      <div className="flex flex-wrap gap-2">
+        <MergeAlternatives {...frame} comments={comments.filter(({ text }) => text.trim())} />
+        <OwnerCopy runId={frame.card.runId} onChanged={frame.onDecided} />
+      </div>
     </CardFrame>
   );
 }

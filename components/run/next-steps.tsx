@@ -1,12 +1,15 @@
-import { GitMerge } from 'lucide-react';
+import { GitBranch, GitMerge, Rocket } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { offerMerge, verdict } from '@/app/actions';
+import { offerDeploy } from '@/app/delivery-actions';
 import { Button } from '@/components/ui/button';
 import { ErrorMessage } from '@/components/ui/callout';
 import { Code } from '@/components/ui/code';
 import { shortCommit } from '@/components/ui/format';
 import { Panel } from '@/components/ui/page';
 import { useAction } from '@/components/ui/use-action';
+import { hasEnded } from '@/lib/core/words';
+import { deployState, isLive } from '@/lib/supervisor/delivery/wording';
 import type { RunProps } from './run-props';
 
 function Step({ text, children }: { text: ReactNode; children?: ReactNode }) {
@@ -22,6 +25,8 @@ function Step({ text, children }: { text: ReactNode; children?: ReactNode }) {
 export function NextSteps({ run, onChanged }: RunProps) {
   const action = useAction();
   const runId = run.id;
+  const { published, deploy } = run.delivery ?? {};
+  const isAsked = run.cards.some(({ kind, status }) => kind === 'deploy' && status === 'open');
   const button = (label: string, command: () => ReturnType<typeof verdict>) => (
     <Button size="small" disabled={action.pending} onClick={() => action.run(command, onChanged)}>
       {label}
@@ -36,6 +41,36 @@ export function NextSteps({ run, onChanged }: RunProps) {
             <>
               <GitMerge className="mr-1.5 inline size-4 text-good" />
               Merged into your repository as <Code>{shortCommit(run.mergedAs)}</Code>
+            </>
+          }
+        />
+      )}
+      {deploy && !isAsked && (
+        <Step
+          text={
+            <>
+              <Rocket className={`mr-1.5 inline size-4 ${isLive(deploy.last) ? 'text-good' : 'text-warn'}`} />
+              {deployState(deploy.last)}
+            </>
+          }
+        >
+          {hasEnded(run.status) &&
+            !isLive(deploy.last) &&
+            deploy.last?.ending !== 'running' &&
+            button('Offer deploy', () => offerDeploy({ runId }))}
+        </Step>
+      )}
+      {published && (
+        <Step
+          text={
+            <>
+              <GitBranch className="mr-1.5 inline size-4 text-good" />
+              On the branch <Code>{published.branch}</Code>{' '}
+              {published.pullRequest && (
+                <a href={published.pullRequest} rel="noreferrer" className="text-accent hover:underline">
+                  View pull request
+                </a>
+              )}
             </>
           }
         />

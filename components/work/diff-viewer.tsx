@@ -4,16 +4,24 @@ import { Decoration, Diff as DiffTable, type FileData, Hunk, parseDiff } from 'r
 import 'react-diff-view/style/index.css';
 import { Callout } from '@/components/ui/callout';
 import type { Diff, FileChange } from '@/lib/workspace/types';
+import { useLineComments } from './use-line-comments';
 import './diff-viewer.css';
 
 // Past these a file starts folded, so that a huge change does not freeze the page.
 const MAX_UNFOLDED_FILES = 15;
 const MAX_UNFOLDED_LINES = 400;
 
-function FilePatch({ patch }: { patch: FileData | undefined }) {
+function FilePatch({ path, patch }: { path: string; patch: FileData | undefined }) {
+  const commenting = useLineComments(path, patch?.hunks ?? []);
   if (!patch?.hunks.length) return <p className="border-t px-3 py-2 text-muted">No lines to show.</p>;
   return (
-    <DiffTable viewType="unified" diffType={patch.type} hunks={patch.hunks} className="border-t text-xs">
+    <DiffTable
+      viewType="unified"
+      diffType={patch.type}
+      hunks={patch.hunks}
+      className="border-t text-xs"
+      {...commenting}
+    >
       {(hunks) =>
         hunks.map((hunk) => (
           <Fragment key={hunk.content}>
@@ -43,7 +51,7 @@ function FileDiff({ file, patch, unfolded }: { file: FileChange; patch?: FileDat
         <span className="text-good">+{file.added}</span>
         <span className="text-bad">−{file.removed}</span>
       </button>
-      {open && <FilePatch patch={patch} />}
+      {open && <FilePatch path={file.path} patch={patch} />}
     </li>
   );
 }

@@ -2,9 +2,12 @@
 
 import dynamic from 'next/dynamic';
 import { diff } from '@/app/actions';
+import { cardDiff } from '@/app/delivery-actions';
 import { Loading } from '@/components/ui/page';
 import { QueryResult } from '@/components/ui/query-result';
+import type { ActionResult } from '@/components/ui/use-action';
 import { useQuery } from '@/components/ui/use-query';
+import type { Diff } from '@/lib/workspace/types';
 
 const DiffViewer = dynamic(() => import('./diff-viewer'), { loading: () => <Loading /> });
 
@@ -16,8 +19,7 @@ interface WorkDiffProps {
   revision: string;
 }
 
-export function WorkDiff({ runId, handle, revision }: WorkDiffProps) {
-  const { result } = useQuery(revision, () => diff({ runId, handle }), 150);
+function LoadedDiff({ result }: { result: ActionResult<Diff> | undefined }) {
   return (
     <QueryResult result={result}>
       {(work) =>
@@ -29,4 +31,13 @@ export function WorkDiff({ runId, handle, revision }: WorkDiffProps) {
       }
     </QueryResult>
   );
+}
+
+export function WorkDiff({ runId, handle, revision }: WorkDiffProps) {
+  return <LoadedDiff result={useQuery(revision, () => diff({ runId, handle }), 150).result} />;
+}
+
+/** All that approving a merge card would bring in. */
+export function CardDiff({ cardId }: { cardId: string }) {
+  return <LoadedDiff result={useQuery(cardId, () => cardDiff({ cardId })).result} />;
 }

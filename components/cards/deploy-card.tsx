@@ -1,0 +1,48 @@
+import { useState } from 'react';
+import { Callout } from '@/components/ui/callout';
+import { Code, CodeBlock } from '@/components/ui/code';
+import { Labelled } from '@/components/ui/facts';
+import { shortCommit } from '@/components/ui/format';
+import { deployState } from '@/lib/supervisor/delivery/wording';
+import { CardFrame, type CardProps } from './card-frame';
+
+export function DeployCard({ detail: { commit, command, check, last }, ...frame }: CardProps<'deploy'>) {
+  const [checksOnly, setChecksOnly] = useState(last?.step === 'check');
+  const terms = (
+    <>
+      Runs as you, outside the sandbox, on exactly <Code>{shortCommit(commit)}</Code>
+    </>
+  );
+  return (
+    <CardFrame
+      {...frame}
+      approveLabel={checksOnly ? 'Check again' : 'Deploy'}
+      denyLabel="Not now"
+      answer={checksOnly ? 'check' : undefined}
+      terms={terms}
+    >
+      {last && <Callout tone="bad">{deployState(last)}</Callout>}
+      {last?.output && (
+        <Labelled label="Its output">
+          <CodeBlock>{last.output}</CodeBlock>
+        </Labelled>
+      )}
+      <Labelled label="Deploy command">
+        <CodeBlock>{command}</CodeBlock>
+      </Labelled>
+      <Labelled label="Live check">
+        <CodeBlock>{check}</CodeBlock>
+      </Labelled>
+      {last && (
+        <label className="flex items-center gap-2">
+          <input
+            type="checkbox"
+            checked={checksOnly}
+            onChange={(event) => setChecksOnly(event.target.checked)}
+          />
+          Run only the live check
+        </label>
+      )}
+    </CardFrame>
+  );
+}

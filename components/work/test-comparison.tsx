@@ -1,0 +1,40 @@
+import { Badge, type Tone } from '@/components/ui/badge';
+import { CodeBlock } from '@/components/ui/code';
+import { Disclosure } from '@/components/ui/disclosure';
+import { type Checks, type TestGroup, testGroups } from '@/lib/supervisor/delivery/wording';
+
+/** A longer list starts folded. */
+const MAX_UNFOLDED = 5;
+
+const TONES: Record<TestGroup['change'], Tone> = {
+  newlyFailing: 'bad',
+  deleted: 'bad',
+  skipped: 'warn',
+  flaky: 'warn',
+  failingBefore: 'neutral',
+  newlyPassing: 'good',
+};
+
+export function TestComparison(checks: Checks) {
+  const groups = testGroups(checks);
+  if (!groups) return null;
+  if (groups.length === 0) return <p className="text-muted">Every test ended as it did before the work.</p>;
+  return (
+    <ul aria-label="Tests that changed" className="flex flex-col gap-2">
+      {groups.map(({ change, label, names }) => (
+        <li key={change}>
+          <Disclosure
+            open={names.length <= MAX_UNFOLDED}
+            summary={
+              <Badge tone={TONES[change]}>
+                {names.length} {label}
+              </Badge>
+            }
+          >
+            <CodeBlock>{names.join('\n')}</CodeBlock>
+          </Disclosure>
+        </li>
+      ))}
+    </ul>
+  );
+}

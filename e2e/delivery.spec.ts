@@ -1,0 +1,79 @@
+import { say } from '@/simulator/moves';
+import { commit } from '@/tests/delivery/commit';
+import { bash, contentOf, FIXED, write } from '@/tests/engine/fixtures';
+import { cast } from '@/tests/support/cast';
+import { git } from '@/tests/support/repository';
+import { expect, test } from './support/fixtures';
+import { alert, button, card, field, openRun } from './support/screen';
+
+const referee = 'node --test --test-reporter=tap test/sum.test.js';
+const TESTS = {
+  'test/sum.test.js': `const { test } = require('node:test');
+test('adds two numbers', () => require('node:assert').equal(require('../sum.js').sum(2, 3), 5));
+test('is a function', () => require('../sum.js').sum(0, 0));
+`,
+};
+
+test('work is sent back with a comment on a line, merged after the branch has moved, and deployed', async ({
+  page,
+  site,
+  repo,
+}) => {
+  commit(repo, TESTS);
+  const deploy = { command: 'true', check: 'cat "$HEADCOUNT_REPOSITORY/up.txt"' };
+  const project = await site.owner.saveProject({ path: repo, deploy });
+  site.play(cast({ lead: [write('sum.js', FIXED), say('Fixed.'), bash('echo "// Adds." >> sum.js')] }));
+  await openRun(page, await site.start({ repo, referee }));
+  const merge = card(page, 'merge');
+  await expect(merge.getByRole('list', { name: 'Tests that changed' })).toHaveText(
+    /^1 newly passing.*adds two numbers$/,
+  );
+
+  await button(merge, 'Comment on line 1 of sum.js').click();
+  await page.keyboard.type('Say what it does.');
+  await button(merge, 'Send back with 1 comment').click();
+  await button(page.getByRole('dialog'), 'Send back').click();
+  await expect(merge).toContainText('// Adds.');
+  expect(site.simulator.requests[2]?.lastText).toMatch(/sum\.js, line 1 .*\nSay what it does\./);
+
+  commit(repo, { 'other.txt': 'theirs' });
+  await button(merge, 'Merge').click();
+  await expect(merge).toContainText('main had commits that the work lacked');
+  await button(merge, 'Merge').click();
+  await button(card(page, 'deploy'), 'Deploy').click();
+  await expect(card(page, 'deploy')).toContainText(/Not verified live: the live check failed.*No such file/s);
+  expect(contentOf(repo, 'sum.js')).toContain('// Adds.');
+
+  commit(repo, { 'up.txt': 'ok' });
+  await button(card(page, 'deploy'), 'Check again').click();
+  await expect(
+    page.getByRole('paragraph').filter({ hasText: 'Verified live: the live check passed.' }).first(),
+  ).toBeVisible();
+  await site.owner.removeProject({ id: project.id });
+});
+
+test('a green suite reads "no regressions", takes the owner’s commits, and is left as a branch', async ({
+  page,
+  site,
+  repo,
+}) => {
+  commit(repo, { ...TESTS, 'sum.js': FIXED });
+  site.play(cast({ lead: [write('notes.md', 'Notes.\n')] }));
+  await openRun(page, await site.start({ repo, referee }));
+  const [merge, dialog] = [card(page, 'merge'), page.getByRole('dialog')];
+  await expect(merge).toContainText(/Referee after\s*no regressions/);
+
+  await button(merge, 'Try it yourself').click();
+  commit(await dialog.locator('pre').innerText(), { 'mine.txt': 'mine' });
+  await button(dialog, 'Hand back my commits').click();
+  await expect(merge).toContainText('mine.txt');
+
+  await button(merge, 'Leave as branch').click();
+  await field(dialog, 'Branch').fill('two words');
+  await button(dialog, 'Leave as branch').click();
+  await expect(alert(page)).toContainText('cannot name a branch');
+  await field(dialog, 'Branch').fill('notes');
+  await button(dialog, 'Leave as branch').click();
+  await expect(page.getByText('On the branch notes', { exact: true })).toBeVisible();
+  expect(git(repo, 'diff', '--name-only', 'main', 'notes')).toBe('mine.txt\nnotes.md');
+});
