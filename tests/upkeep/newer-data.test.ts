@@ -1,0 +1,58 @@
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import path from 'node:path';
+import { PGlite } from '@electric-sql/pglite';
+import pg from 'pg';
+import { expect, onTestFinished, test } from 'vitest';
+import { openDatabase } from '@/lib/db/open';
+import { migrateQueue } from '@/lib/db/queue';
+import { DATABASES } from '../support/engine';
+import { createTestDatabase } from '../support/postgres';
+
+function newFolder(): string {
+  const dir = mkdtempSync(path.join(tmpdir(), 'headcount-newer-'));
+  onTestFinished(() => rmSync(dir, { recursive: true }));
+  return path.join(dir, 'database');
+}
+
+type Where = Parameters<typeof openDatabase>[0];
+
+/** Goes round Headcount, as another version would. */
+async function runSql(where: Where, ...statements: string[]) {
+  const client: any =
+    'url' in where ? new pg.Pool({ connectionString: where.url }) : new PGlite(where.folder);
+  let rows;
+  for (const statement of statements) ({ rows } = await client.query(statement));
+  await (client.end ? client.end() : client.close());
+  return rows;
+}
+
+test.for(DATABASES)(
+  'a newer schema or queue is refused before anything is migrated (%s)',
+  async (database) => {
+    const where = database === 'postgres' ? { url: await createTestDatabase() } : { folder: newFolder() };
+    const { pool, close } = await openDatabase(where);
+    await migrateQueue(pool).finally(close);
+
+    await runSql(where, `insert into drizzle.__drizzle_migrations (hash, created_at) values ('later', 9e12)`);
+    await expect(openDatabase(where)).rejects.toThrow(/newer version of Headcount.*Upgrade/);
+
+    await runSql(
+      where,
+      'drop schema drizzle cascade',
+      'insert into graphile_worker.migrations (id) values (999)',
+    );
+    await expect(openDatabase(where)).rejects.toThrow(/newer version of Headcount.*Upgrade/);
+    expect(await runSql(where, `select from pg_namespace where nspname = 'drizzle'`)).toEqual([]);
+  },
+);
+
+test('an embedded database of a later Postgres is refused, with the cure', async () => {
+  const folder = newFolder();
+  await (await openDatabase({ folder })).close();
+  writeFileSync(path.join(folder, 'PG_VERSION'), '99\n');
+  const control = readFileSync(path.join(folder, 'global/pg_control'));
+
+  await expect(openDatabase({ folder })).rejects.toThrow(/incompatible.*newer version of Headcount/);
+  expect(readFileSync(path.join(folder, 'global/pg_control'))).toEqual(control);
+});
