@@ -1,5 +1,8 @@
 'use server';
 
+import { cookies } from 'next/headers';
+import { THEME_COOKIE, type Theme, themeSchema } from '@/components/shell/theme';
+import type { ActionResult } from '@/components/ui/use-action';
 import { requireOwner } from '@/lib/server/session';
 import { ownerAction } from './owner-action';
 
@@ -7,6 +10,7 @@ export const setKey = ownerAction('setKey');
 export const saveModel = ownerAction('saveModel');
 export const removeModel = ownerAction('removeModel');
 export const setCareValues = ownerAction('setCareValues');
+export const setSearch = ownerAction('setSearch');
 
 export const saveProject = ownerAction('saveProject');
 export const removeProject = ownerAction('removeProject');
@@ -16,6 +20,8 @@ export const submit = ownerAction('submit');
 export const startDemo = ownerAction('startDemo');
 
 export const transcript = ownerAction('transcript');
+export const timeline = ownerAction('timeline');
+export const search = ownerAction('search');
 export const diff = ownerAction('diff');
 export const closingReport = ownerAction('closingReport');
 
@@ -34,4 +40,12 @@ export const setHires = ownerAction('setHires');
 export async function countOpenCards(): Promise<number> {
   const owner = await requireOwner();
   return (await owner.cards({})).length;
+}
+
+const A_YEAR = 365 * 24 * 60 * 60;
+
+export async function saveTheme(theme: Theme): Promise<ActionResult<null>> {
+  await requireOwner();
+  (await cookies()).set(THEME_COOKIE, themeSchema.parse(theme), { maxAge: A_YEAR, sameSite: 'lax' });
+  return { ok: true, value: null };
 }

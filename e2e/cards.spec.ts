@@ -11,6 +11,7 @@ import {
   card,
   confirm,
   field,
+  openLive,
   openRun,
   region,
   runStatus,
@@ -74,13 +75,7 @@ test('a hold is announced on any page, and can also be resumed from the run’s 
   page,
   site,
 }) => {
-  const connected = page
-    .waitForEvent('websocket')
-    .then((socket) =>
-      socket.waitForEvent('framereceived', ({ payload }) => String(payload).startsWith('40')),
-    );
-  await page.goto('/projects');
-  await connected;
+  await openLive(page, '/projects');
   await startUnderfunded(site);
   const notice = page.getByRole('listitem').filter({ hasText: 'The run is held' });
   await notice.getByRole('link', { name: 'Open' }).click();

@@ -60,6 +60,22 @@ test('the catalog refuses a model without a price, and takes one on another serv
   await expect(row).toBeHidden();
 });
 
+test('a search service is saved without showing its key, and can be removed', async ({ page }) => {
+  await page.goto('/settings');
+  await field(page, 'Search address').fill('search.example.com');
+  await field(page, 'Its key').fill('a-search-key');
+  await button(page, 'Save service').click();
+  await expect(alert(page)).toContainText('starts with http');
+  await field(page, 'Search address').fill('https://search.example.com');
+  await field(page, 'A search ($)').fill('0.005');
+  await button(page, 'Save service').click();
+  await expect(page.getByText('at $0.005 a search')).toBeVisible();
+  expect(await page.content()).not.toContain('a-search-key');
+  await button(page, 'Remove the search service').click();
+  await button(page, 'Remove').click();
+  await expect(page.getByText('agents cannot search')).toBeVisible();
+});
+
 test('the value of a success must be an amount', async ({ page }) => {
   await page.goto('/settings');
   await field(page, 'high ($)').fill('plenty');

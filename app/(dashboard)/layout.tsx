@@ -1,13 +1,19 @@
+import { cookies } from 'next/headers';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { countOpenCards } from '@/app/actions';
+import { PaletteButton } from '@/components/palette/palette-button';
 import { ConnectionStatus } from '@/components/shell/connection-status';
 import { Logo } from '@/components/shell/logo';
 import { Navigation } from '@/components/shell/navigation';
 import { Notices } from '@/components/shell/notices';
+import { NotificationSwitch } from '@/components/shell/notification-switch';
 import { SignOutButton } from '@/components/shell/sign-out-button';
+import { THEME_COOKIE, themeSchema } from '@/components/shell/theme';
+import { ThemeSwitch } from '@/components/shell/theme-switch';
 
 export default async function DashboardLayout({ children }: { children: ReactNode }) {
+  const theme = themeSchema.parse((await cookies()).get(THEME_COOKIE)?.value);
   return (
     <>
       <header className="sticky top-0 z-30 flex h-12 items-center gap-1 border-b bg-surface px-3 sm:gap-4 sm:px-4">
@@ -16,7 +22,12 @@ export default async function DashboardLayout({ children }: { children: ReactNod
           <span className="max-sm:sr-only">Headcount</span>
         </Link>
         <Navigation initialOpenCards={await countOpenCards()} />
-        <SignOutButton />
+        <div className="flex items-center sm:gap-1">
+          <PaletteButton />
+          <NotificationSwitch />
+          <ThemeSwitch saved={theme} />
+          <SignOutButton />
+        </div>
       </header>
       <main>{children}</main>
       <ConnectionStatus />

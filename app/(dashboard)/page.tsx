@@ -1,6 +1,7 @@
 import { Plus } from 'lucide-react';
 import Link from 'next/link';
 import { FirstSteps } from '@/components/home/first-steps';
+import { Glance } from '@/components/home/glance';
 import { Inbox } from '@/components/home/inbox';
 import { RunsTable } from '@/components/home/runs-table';
 import { SandboxWarning } from '@/components/settings/sandbox-warning';
@@ -18,16 +19,20 @@ const MAX_RUNS_WITH_CARDS = 1000;
 export default async function HomePage({ searchParams }: { searchParams: Promise<{ before?: string }> }) {
   const owner = await requireOwner();
   const { before } = await searchParams;
-  const [runs, cards, projects, settings] = await Promise.all([
+  const [runs, live, cards, spend, projects, settings] = await Promise.all([
     owner.runs({ limit: PAGE_SIZE, before }),
+    owner.liveRuns({}),
     owner.cards({}),
+    owner.spend({}),
     owner.projects({}),
     owner.settings({}),
   ]);
   const asking = await owner.runs({
-    ids: [...new Set(cards.map((card) => card.runId))],
+    ids: [...new Set(cards.map((card) => card.runId))].slice(0, MAX_RUNS_WITH_CARDS),
     limit: MAX_RUNS_WITH_CARDS,
   });
+  // However old, a run that has not ended stands at the top.
+  const listed = [...(before ? [] : live), ...runs.filter(({ endedAt }) => endedAt)];
   const hasKey = settings.keySource !== null || settings.catalog.some((model) => model.baseUrl);
   const hasRun = before !== undefined || runs.some((run) => !run.demo);
 
@@ -42,6 +47,7 @@ export default async function HomePage({ searchParams }: { searchParams: Promise
     >
       <RefreshOnChange />
       <SandboxWarning sandbox={settings.sandbox} />
+      {runs.length > 0 && <Glance asking={cards.map((card) => card.runId)} live={live} {...spend} />}
       {cards.length > 0 && (
         <Inbox
           cards={cards}
@@ -50,7 +56,7 @@ export default async function HomePage({ searchParams }: { searchParams: Promise
         />
       )}
       {!(hasKey && hasRun) && <FirstSteps apiKey={hasKey} project={projects.length > 0} run={hasRun} />}
-      {runs.length > 0 && <RunsTable runs={runs} />}
+      {listed.length > 0 && <RunsTable runs={listed} />}
       <nav aria-label="Pages" className="flex justify-center gap-2 empty:hidden">
         {before && (
           <Link href="/" className={buttonStyle()}>

@@ -1,13 +1,16 @@
-import { type MouseEvent, type ReactNode, useState } from 'react';
+import { type MouseEvent, type ReactNode, useRef, useState } from 'react';
 import { approve, deny } from '@/app/actions';
 import { Button } from '@/components/ui/button';
 import { ErrorMessage } from '@/components/ui/callout';
 import { Input } from '@/components/ui/field';
 import { Form, FormError, SubmitButton } from '@/components/ui/form';
 import { optionalTextOf } from '@/components/ui/form-data';
+import { Key } from '@/components/ui/key';
+import { Scroller } from '@/components/ui/scroller';
 import { formatUsd } from '@/lib/core/money';
 import type { CardView, RunView } from '@/lib/owner/views';
 import type { CardDetail, CardKind } from '@/lib/supervisor/card-detail';
+import { useCardKey } from './use-card-key';
 
 export interface Decidable {
   card: CardView;
@@ -37,6 +40,10 @@ function ignoreRepeatClick(event: MouseEvent) {
 function Approval(props: CardFrameProps & { onDeny: () => void }) {
   const { card, onDecided, approveLabel, denyLabel = 'Deny', amountLabel = 'Up to', answer, onDeny } = props;
   const [amount, setAmount] = useState<string>();
+  const approval = useRef<HTMLButtonElement>(null);
+  // No one key approves: A only goes to the button.
+  useCardKey('a', () => approval.current?.focus());
+  useCardKey('d', onDeny);
   return (
     <Form
       action={() => approve({ cardId: card.id, amountUsd: amount, answer })}
@@ -61,9 +68,16 @@ function Approval(props: CardFrameProps & { onDeny: () => void }) {
             )}
           </div>
         )}
-        <Button onClick={onDeny}>{denyLabel}</Button>
-        <SubmitButton disabled={answer?.trim() === ''} onClick={ignoreRepeatClick}>
-          {approveLabel}
+        <Button aria-keyshortcuts="D" onClick={onDeny}>
+          {denyLabel} <Key>D</Key>
+        </Button>
+        <SubmitButton
+          ref={approval}
+          aria-keyshortcuts="A"
+          disabled={answer?.trim() === ''}
+          onClick={ignoreRepeatClick}
+        >
+          {approveLabel} <Key>A</Key>
         </SubmitButton>
       </div>
     </Form>
@@ -90,6 +104,7 @@ function Denial({ card, onDecided, denyLabel = 'Deny', onBack }: CardFrameProps 
           aria-label="Reason"
           placeholder="Reason (optional)"
           autoFocus
+          onKeyDown={(event) => event.key === 'Escape' && onBack()}
           className="grow basis-48"
         />
         <Button onClick={onBack}>Back</Button>
@@ -105,14 +120,14 @@ export function CardFrame(props: CardFrameProps) {
   const [denying, setDenying] = useState(false);
   return (
     <>
-      <div className="flex min-h-0 flex-col gap-3 overflow-y-auto px-4 pt-1.5 pb-4 *:shrink-0">
+      <Scroller className="flex min-h-0 flex-col gap-3 px-4 pt-1.5 pb-4 *:shrink-0">
         <div>
           <h2 className="wrap-anywhere font-medium text-[0.9375rem] leading-snug">{card.title}</h2>
           {card.recommendation && <p className="mt-1 text-muted">Recommendation: {card.recommendation}</p>}
         </div>
         <ErrorMessage>{card.problem}</ErrorMessage>
         {children}
-      </div>
+      </Scroller>
       <footer className="sticky bottom-0 flex flex-col gap-2 rounded-b-lg border-t bg-surface px-4 py-2.5">
         {denying ? (
           <Denial {...props} onBack={() => setDenying(false)} />

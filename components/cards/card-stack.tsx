@@ -1,8 +1,11 @@
 'use client';
 
+import { ChevronDown } from 'lucide-react';
 import { type ReactElement, type ReactNode, useState } from 'react';
 import type { ModelChoice } from '@/components/plan/steering-fields';
 import { ScriptedBadge } from '@/components/ui/badge';
+import { Button } from '@/components/ui/button';
+import { Menu, MenuChoice } from '@/components/ui/menu';
 import type { CardView } from '@/lib/owner/views';
 import { BudgetCard } from './budget-card';
 import type { Decidable } from './card-frame';
@@ -13,6 +16,7 @@ import { CommandCard, HostCard, LeaveCard } from './permission-cards';
 import { PlanCard } from './plan-card';
 import { QuestionCard } from './question-card';
 import { LoopCard, RetryCard } from './trouble-cards';
+import { useCardKey } from './use-card-key';
 
 /** Its return type makes a kind of card with no case here a type error. */
 function CardOfKind({ models, ...frame }: Decidable & { models: ModelChoice[] }): ReactElement {
@@ -50,11 +54,15 @@ interface CardStackProps extends Pick<Decidable, 'onDecided'> {
   renderSource?: (card: CardView) => ReactNode;
 }
 
-/** One card at a time, with the rest counted behind it. */
+/** One card at a time, with the rest behind it, to be answered in any order. */
 export function CardStack({ cards, models, onDecided, renderSource }: CardStackProps) {
   // A more urgent card must not slip under the pointer, or replace one that is being answered.
   const [inHandId, setInHandId] = useState<string>();
-  const card = cards.find(({ id }) => id === inHandId) ?? cards[0];
+  const [pickedId, pick] = useState<string>();
+  const card = cards.find(({ id }) => id === pickedId) ?? cards.find(({ id }) => id === inHandId) ?? cards[0];
+  const turn = (by: number) => card && pick(cards.at((cards.indexOf(card) + by) % cards.length)?.id);
+  useCardKey('j', () => turn(1));
+  useCardKey('k', () => turn(-1));
   if (!card) return null;
 
   return (
@@ -71,7 +79,26 @@ export function CardStack({ cards, models, onDecided, renderSource }: CardStackP
         </span>
         {card.demo && <ScriptedBadge />}
         <span className="min-w-0 flex-1 truncate">{renderSource?.(card)}</span>
-        {cards.length > 1 && <span className="whitespace-nowrap">{cards.length - 1} more behind it</span>}
+        {cards.length > 1 && (
+          <Menu
+            trigger={
+              <Button
+                variant="ghost"
+                size="small"
+                title="Choose another card (J, K)"
+                className="-my-1.5 -mr-2"
+              >
+                {cards.length - 1} more behind it <ChevronDown />
+              </Button>
+            }
+          >
+            <MenuChoice
+              options={cards.map(({ id, title }) => ({ value: id, label: title }))}
+              value={card.id}
+              onChange={pick}
+            />
+          </Menu>
+        )}
       </header>
       <CardOfKind key={card.id} card={card} models={models} onDecided={onDecided} />
     </article>

@@ -11,6 +11,8 @@ export interface Draft {
   notes: string;
   care: Care;
   projectId: string;
+  base: string;
+  anyHost: boolean;
   referee: string;
   hires: Hires;
   taskType: string;
@@ -23,7 +25,7 @@ export interface Draft {
   recipe?: Recipe;
 }
 
-type TextName = 'need' | 'notes' | 'referee' | 'taskType' | 'protect' | 'holdout' | 'judge';
+type TextName = 'need' | 'notes' | 'base' | 'referee' | 'taskType' | 'protect' | 'holdout' | 'judge';
 
 /** The props that tie a text control to one field of the draft. */
 export const textBinder = (draft: Draft, change: (changes: Partial<Draft>) => void) => (name: TextName) => ({
@@ -35,6 +37,7 @@ const USUAL_CARE = 'medium';
 
 export const projectDefaults = (project: ProjectView | undefined) => ({
   projectId: project?.id ?? '',
+  base: '',
   referee: project?.referee ?? '',
   protect: project?.protect.join('\n') ?? '',
 });
@@ -44,6 +47,7 @@ export const emptyDraft = (project: ProjectView | undefined): Draft => ({
   notes: '',
   care: USUAL_CARE,
   hires: 'ask',
+  anyHost: false,
   taskType: '',
   holdout: '',
   judge: '',
@@ -71,13 +75,15 @@ export const takesJudge = ({ steering, seeded }: Draft): boolean =>
   steering.pattern === 'market' && !seeded.pattern;
 
 export function toInput(draft: Draft): Input<'submit'> {
-  const { need, notes, care, referee, hires, steering, seeded } = draft;
+  const { need, notes, care, referee, hires, anyHost, steering, seeded } = draft;
   return {
     need,
     notes,
     care,
     referee,
     hires,
+    anyHost,
+    base: draft.base.trim() || undefined,
     projectId: draft.projectId || undefined,
     taskType: draft.taskType.trim() || undefined,
     protect: toLines(draft.protect),

@@ -1,6 +1,6 @@
 import { DIAL_LABELS, type ModelChoice, SteeringFields } from '@/components/plan/steering-fields';
 import { Disclosure } from '@/components/ui/disclosure';
-import { Field, Input, Textarea } from '@/components/ui/field';
+import { Field, Input, Select, Textarea } from '@/components/ui/field';
 import { Segmented } from '@/components/ui/segmented';
 import { type Draft, takesJudge, textBinder } from './draft';
 
@@ -10,7 +10,7 @@ interface MoreOptionsProps {
   models: ModelChoice[];
 }
 
-/** What most runs leave alone: pins, seeds and the referee's files. */
+/** What most runs leave alone: pins, seeds, the referee's files, the base and the web. */
 export function MoreOptions({ draft, change, models }: MoreOptionsProps) {
   const bind = textBinder(draft, change);
   return (
@@ -56,6 +56,34 @@ export function MoreOptions({ draft, change, models }: MoreOptionsProps) {
           </Field>
           <Field label="Holdout" hint="Globs, one a line, that the referee sees and no agent does.">
             <Textarea className="min-h-14 font-mono" {...bind('holdout')} />
+          </Field>
+        </div>
+      </Disclosure>
+      <Disclosure summary="Starting point and web access" className="border-t pt-4">
+        <div className="grid gap-3 sm:grid-cols-2">
+          <Field label="Start from" hint="A branch, tag or commit of the project.">
+            <Input
+              placeholder="Its current branch"
+              disabled={!draft.projectId}
+              className="font-mono placeholder:font-sans"
+              {...bind('base')}
+            />
+          </Field>
+          <Field
+            label="Web pages"
+            hint={
+              draft.anyHost
+                ? 'In this run, agents may read any public host with no card.'
+                : 'Each new host needs a card.'
+            }
+          >
+            <Select
+              value={draft.anyHost ? 'any' : 'ask'}
+              onChange={(event) => change({ anyHost: event.target.value === 'any' })}
+            >
+              <option value="ask">Ask for each host</option>
+              <option value="any">Allow any public host</option>
+            </Select>
           </Field>
         </div>
       </Disclosure>

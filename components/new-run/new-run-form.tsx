@@ -4,6 +4,8 @@ import Link from 'next/link';
 import { useRouter } from 'next/navigation';
 import { useState } from 'react';
 import { submit } from '@/app/actions';
+import { AttachButton, AttachedFiles } from '@/components/attachments/attachments';
+import { useAttachments } from '@/components/attachments/use-attachments';
 import type { ModelChoice } from '@/components/plan/steering-fields';
 import { HIRES, HIRES_MEANING } from '@/components/teams/hires';
 import { Field, Input, Select, Textarea } from '@/components/ui/field';
@@ -31,19 +33,29 @@ export function NewRunForm({ projects, firstProject, models, careValues }: NewRu
   const change = (changes: Partial<Draft>) => setDraft((before) => ({ ...before, ...changes }));
   const bind = textBinder(draft, change);
   const input = toInput(draft);
+  const attachments = useAttachments();
 
   return (
     <Form
-      action={() => submit(input)}
+      action={() => submit({ ...input, attachments: attachments.toSend(), wait: false })}
       onDone={(run) => router.push(`/runs/${run.id}`)}
       className="flex flex-col gap-6"
     >
       <RecipePicker chosen={draft.recipe} onChange={(recipe) => setDraft(withRecipe(draft, recipe))} />
       <div className="grid items-start gap-6 lg:grid-cols-[minmax(0,1fr)_20rem]">
         <fieldset disabled={!useHydrated()} className="flex min-w-0 flex-col gap-5">
-          <Field label="Need">
-            <Textarea placeholder="What do you want done?" className="min-h-28" {...bind('need')} />
-          </Field>
+          <div {...attachments.zone} className="dropzone flex flex-col gap-2">
+            <Field label="Need">
+              <Textarea placeholder="What do you want done?" className="min-h-28" {...bind('need')} />
+            </Field>
+            <div className="flex items-center gap-2">
+              <AttachButton attachments={attachments} labelled />
+              <p className="text-muted text-xs">
+                Screenshots, logs and PDFs. You can drop or paste them too.
+              </p>
+            </div>
+            <AttachedFiles attachments={attachments} />
+          </div>
           <Field label="Notes">
             <Textarea
               placeholder="Constraints, and what to leave alone"

@@ -7,3 +7,5 @@ const loading = () => <Loading />;
 
 /** A git patch, file by file. */
 export const Patch = dynamic(() => import('./patch-viewer'), { loading });
+
+export const Edit = dynamic(() => import('./edit-viewer'), { loading });

@@ -1,5 +1,8 @@
+import dynamic from 'next/dynamic';
 import { Tabs } from 'radix-ui';
+import type { Replay } from '@/components/timeline/replay';
 import { Transcript } from '@/components/transcript/transcript';
+import { Loading } from '@/components/ui/page';
 import { WorkDiff } from '@/components/work/work-diff';
 import { hasEnded } from '@/lib/core/words';
 import type { AgentView } from '@/lib/owner/views';
@@ -9,7 +12,9 @@ import { RunBrief } from './run-brief';
 import type { RunProps } from './run-props';
 import { RunResult } from './run-result';
 
-const TABS = ['Transcript', 'Diff', 'Result', 'Plan'];
+const RunTimeline = dynamic(() => import('@/components/timeline/timeline'), { loading: () => <Loading /> });
+
+const TABS = ['Transcript', 'Diff', 'Result', 'Timeline', 'Plan'];
 const SCROLLING = 'min-h-0 flex-1 space-y-4 overflow-y-auto p-4 -outline-offset-2';
 
 export const isAgentTab = (tab: string | undefined) => tab === 'Transcript' || tab === 'Diff';
@@ -18,10 +23,11 @@ interface InspectorProps extends RunProps {
   agent: AgentView;
   tab: string;
   onTabChange: (tab: string) => void;
+  onReplay: (replay: Replay | undefined) => void;
 }
 
-/** The chosen agent's transcript and diff, and the run's result and plan. */
-export function Inspector({ run, onChanged, agent, tab, onTabChange }: InspectorProps) {
+/** The chosen agent's transcript and diff, and the run's result, timeline and plan. */
+export function Inspector({ run, onChanged, agent, tab, onTabChange, onReplay }: InspectorProps) {
   const { handle } = agent;
   return (
     <Tabs.Root value={tab} onValueChange={onTabChange} className="flex size-full flex-col bg-surface">
@@ -50,6 +56,9 @@ export function Inspector({ run, onChanged, agent, tab, onTabChange }: Inspector
       </Tabs.Content>
       <Tabs.Content value="Result" className={SCROLLING}>
         <RunResult run={run} />
+      </Tabs.Content>
+      <Tabs.Content value="Timeline" className={SCROLLING}>
+        <RunTimeline run={run} onReplay={onReplay} />
       </Tabs.Content>
       <Tabs.Content value="Plan" className={SCROLLING}>
         <RunBrief run={run} />

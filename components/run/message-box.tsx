@@ -2,6 +2,8 @@
 
 import { useState } from 'react';
 import { send } from '@/app/actions';
+import { AttachButton, AttachedFiles } from '@/components/attachments/attachments';
+import { useAttachments } from '@/components/attachments/use-attachments';
 import { Textarea } from '@/components/ui/field';
 import { Form, FormError, SubmitButton } from '@/components/ui/form';
 import { Segmented } from '@/components/ui/segmented';
@@ -20,20 +22,23 @@ interface MessageBoxProps {
 export function MessageBox({ runId, handle, runHasEnded, onSent }: MessageBoxProps) {
   const [text, setText] = useState('');
   const [chosenKind, setKind] = useState<(typeof KINDS)[number]>('directive');
+  const attachments = useAttachments();
   const kind = runHasEnded ? 'directive' : chosenKind;
   const prompt = kind === 'note' ? `Leave @${handle} a note; it wakes nobody` : `Tell @${handle} what to do`;
 
   return (
     <Form
-      action={() => send({ runId, handle, text, kind })}
+      action={() => send({ runId, handle, text, kind, attachments: attachments.toSend() })}
       onDone={(run) => {
         setText('');
+        attachments.clear();
         onSent(run);
       }}
       className="flex flex-col gap-2"
     >
       <FormError />
-      <div className="flex flex-wrap items-end justify-end gap-2">
+      <AttachedFiles attachments={attachments} />
+      <div {...attachments.zone} className="dropzone flex flex-wrap items-center justify-end gap-2">
         <Textarea
           aria-label={`Message to @${handle}`}
           placeholder={runHasEnded ? `Give @${handle} its next job; you approve the spend first` : prompt}
@@ -42,6 +47,7 @@ export function MessageBox({ runId, handle, runHasEnded, onSent }: MessageBoxPro
           onChange={(event) => setText(event.target.value)}
           className="grow basis-64"
         />
+        <AttachButton attachments={attachments} />
         {!runHasEnded && (
           <Segmented label="Kind of message" options={KINDS} value={kind} onChange={setKind} />
         )}

@@ -1,3 +1,4 @@
+import { LoaderCircle } from 'lucide-react';
 import Link from 'next/link';
 import { ScriptedBadge } from '@/components/ui/badge';
 import { formatForecast } from '@/components/ui/format';
@@ -25,6 +26,18 @@ export function RunHeader({ run, onChanged }: RunProps) {
           <Link href={`/teams/${run.teamId}`} className="link">
             Team
           </Link>
+          <span
+            role="status"
+            aria-label="Headcount’s own work"
+            className="flex items-center gap-1.5 empty:hidden"
+          >
+            {run.chores.length > 0 && (
+              <>
+                <LoaderCircle className="size-3.5 shrink-0 motion-safe:animate-spin" />{' '}
+                {run.chores.join(' · ')}
+              </>
+            )}
+          </span>
         </div>
       </div>
       <div className="grow basis-80 xl:grow-0 xl:basis-[27rem]">

@@ -5,9 +5,11 @@ import { useRouter } from 'next/navigation';
 import { useCallback, useState } from 'react';
 import { CardStack } from '@/components/cards/card-stack';
 import type { ModelChoice } from '@/components/plan/steering-fields';
+import type { Replay } from '@/components/timeline/replay';
 import { TrafficFeed } from '@/components/traffic/traffic-feed';
 import { Callout } from '@/components/ui/callout';
 import { Pane } from '@/components/ui/pane';
+import { Scroller } from '@/components/ui/scroller';
 import { hasEnded } from '@/lib/core/words';
 import type { RunView } from '@/lib/owner/views';
 import { Inspector, isAgentTab } from './inspector';
@@ -26,11 +28,25 @@ const OrgChart = dynamic(() => import('@/components/org-chart/org-chart'), {
   ),
 });
 
+function BeforeWork({ run: { report, status, chores } }: { run: RunView }) {
+  if (hasEnded(status)) return <Callout role="status">{report ?? 'No agent was started.'}</Callout>;
+  return (
+    <Callout role="status">
+      <p className="font-medium">{chores.join(' · ') || 'Getting the team ready'}…</p>
+      <p className="text-muted">
+        This can take minutes on a large project. It goes on if you leave this page.
+      </p>
+    </Callout>
+  );
+}
+
 export function RunScreen({ initial, models }: { initial: RunView; models: ModelChoice[] }) {
   const router = useRouter();
   const [run, accept] = useLiveRun(initial);
   const [handle, setHandle] = useState<string>();
   const [tab, setTab] = useState<string>();
+  const [replay, setReplay] = useState<Replay>();
+  const shown = replay ?? run;
 
   const select = useCallback((next: string) => {
     setHandle(next);
@@ -53,11 +69,7 @@ export function RunScreen({ initial, models }: { initial: RunView; models: Model
         {header}
         <div className="mx-auto flex max-w-3xl flex-col gap-5 px-4 py-6">
           {cardStack}
-          {openCards.length === 0 && (
-            <Callout role="status">
-              {run.report ?? (hasEnded(run.status) ? 'No agent was started.' : 'Getting the team ready…')}
-            </Callout>
-          )}
+          {openCards.length === 0 && <BeforeWork run={run} />}
           <RunNeed run={run} />
           <Decisions cards={run.cards} />
         </div>
@@ -75,13 +87,13 @@ export function RunScreen({ initial, models }: { initial: RunView; models: Model
         </div>
         <div className="flex min-h-0 flex-col lg:col-start-1 lg:row-span-2 lg:row-start-1 lg:border-r">
           <div className="h-80 lg:h-auto lg:min-h-0 lg:flex-[5]">
-            <OrgChart agents={run.agents} selected={agent.handle} onSelect={select} />
+            <OrgChart agents={shown.agents} selected={agent.handle} onSelect={select} />
           </div>
-          <div className="shrink-0 overflow-y-auto border-b empty:hidden lg:max-h-[32%]">
+          <Scroller className="shrink-0 border-b empty:hidden lg:max-h-[32%]">
             <PatternBoards boards={run.boards} />
-          </div>
+          </Scroller>
           <TrafficFeed
-            lines={run.traffic}
+            lines={shown.traffic}
             onSelect={select}
             className="max-lg:h-80 lg:flex-[4] lg:border-b-0"
           />
@@ -93,6 +105,7 @@ export function RunScreen({ initial, models }: { initial: RunView; models: Model
             agent={agent}
             tab={tab ?? (hasEnded(run.status) ? 'Result' : 'Transcript')}
             onTabChange={setTab}
+            onReplay={setReplay}
           />
         </div>
       </div>

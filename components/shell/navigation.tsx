@@ -1,30 +1,31 @@
 'use client';
 
+import clsx from 'clsx';
+import { ChevronDown } from 'lucide-react';
 import Link from 'next/link';
 import { usePathname } from 'next/navigation';
 import { useState } from 'react';
 import { countOpenCards } from '@/app/actions';
+import { Menu, MenuItem } from '@/components/ui/menu';
+import { useHydrated } from '@/components/ui/use-hydrated';
 import { plural } from '@/lib/core/text';
+import { PAGES } from './pages';
 import { useOnChange } from './socket';
 
-const PAGES = ['Teams', 'Projects', 'Payoff', 'Settings'];
 const ITEM =
-  'flex h-7 items-center gap-1.5 rounded-md px-1.5 font-medium text-muted hover:text-ink aria-[current=page]:bg-subtle aria-[current=page]:text-ink sm:px-2.5';
+  'flex h-7 pointer-coarse:h-9 items-center gap-1.5 rounded-md px-1.5 font-medium text-muted hover:text-ink aria-[current=page]:bg-subtle aria-[current=page]:text-ink sm:px-2.5';
 
 export function Navigation({ initialOpenCards }: { initialOpenCards: number }) {
   const pathname = usePathname();
   const [openCards, setOpenCards] = useState(initialOpenCards);
   // If the server is away the old count stands, and reconnecting asks again.
   useOnChange(() => countOpenCards().then(setOpenCards, () => {}));
+  const here = PAGES.find(({ href }) => pathname.startsWith(href));
   const current = (isCurrent: boolean) => (isCurrent ? 'page' : undefined);
 
   return (
     <nav aria-label="Main" className="flex min-w-0 flex-1 overflow-x-auto p-1 sm:gap-1">
-      <Link
-        href="/"
-        aria-current={current(pathname === '/' || pathname.startsWith('/runs'))}
-        className={ITEM}
-      >
+      <Link href="/" aria-current={current(!here)} className={ITEM}>
         Runs
         {openCards > 0 && (
           <span
@@ -36,14 +37,40 @@ export function Navigation({ initialOpenCards }: { initialOpenCards: number }) {
           </span>
         )}
       </Link>
-      {PAGES.map((page) => {
-        const href = `/${page.toLowerCase()}`;
-        return (
-          <Link key={href} href={href} aria-current={current(pathname.startsWith(href))} className={ITEM}>
-            {page}
-          </Link>
-        );
-      })}
+      {PAGES.filter(({ daily }) => daily).map(({ href, name }) => (
+        <Link
+          key={href}
+          href={href}
+          aria-current={current(href === here?.href)}
+          className={clsx(ITEM, 'max-md:hidden')}
+        >
+          {name}
+        </Link>
+      ))}
+      <Menu
+        trigger={
+          <button
+            type="button"
+            disabled={!useHydrated()}
+            className={clsx(ITEM, here && !here.daily && 'bg-subtle')}
+          >
+            More <ChevronDown className="size-3.5" />
+          </button>
+        }
+      >
+        {PAGES.map(({ href, name }) => (
+          <MenuItem key={href}>
+            <Link
+              href={href}
+              prefetch={false}
+              aria-current={current(href === here?.href)}
+              className="aria-[current=page]:font-semibold"
+            >
+              {name}
+            </Link>
+          </MenuItem>
+        ))}
+      </Menu>
     </nav>
   );
 }

@@ -7,17 +7,19 @@ import { Toast } from 'radix-ui';
 import { useEffect, useState } from 'react';
 import { buttonStyle } from '@/components/ui/button-style';
 import type { ServerEvents } from '@/lib/server/live-protocol';
+import { notify } from './notifications';
 import { liveSocket } from './socket';
 
 type Notice = Parameters<ServerEvents['notice']>[0];
 
-/** The newest card, as a toast. It is left out where that card is already on the screen. */
+/** The newest card: as a toast unless it is on the screen, and as a notification if the owner is away. */
 export function Notices() {
   const pathname = usePathname();
   const [notice, setNotice] = useState<Notice | null>(null);
 
   useEffect(() => {
     const show = (card: Notice) => {
+      if (!document.hasFocus()) void notify(card);
       if (pathname !== `/runs/${card.runId}`) setNotice(card);
     };
     const socket = liveSocket().on('notice', show);

@@ -1,3 +1,4 @@
+import { useSearchParams } from 'next/navigation';
 import { memo, useMemo, useState } from 'react';
 import { Feed } from '@/components/ui/feed';
 import { Gist } from '@/components/ui/folded-text';
@@ -30,11 +31,22 @@ function Party({ name, onSelect }: Selecting & { name: string }) {
   );
 }
 
-const Line = memo(function Line({ line, onSelect }: Selecting & { line: TrafficLine }) {
+const reveal = (element: HTMLElement | null) => element?.scrollIntoView({ block: 'center' });
+
+const Line = memo(function Line({
+  line,
+  isSought,
+  onSelect,
+}: Selecting & { line: TrafficLine; isSought: boolean }) {
   // A start is filed under the agent that starts, but its text is the job that was handed to it.
   const [from, to] = line.kind === 'started' ? [line.to, line.from] : [line.from, line.to];
   return (
-    <li value={line.seq} className="flex items-baseline gap-3 px-4 py-1 hover:bg-subtle/60">
+    <li
+      value={line.seq}
+      ref={isSought ? reveal : undefined}
+      aria-current={isSought || undefined}
+      className="flex items-baseline gap-3 px-4 py-1 hover:bg-subtle/60 aria-[current]:bg-accent/10"
+    >
       <span className="w-14 shrink-0 text-muted text-xs max-sm:hidden">
         <Time at={line.at} format="clock" />
       </span>
@@ -43,7 +55,7 @@ const Line = memo(function Line({ line, onSelect }: Selecting & { line: TrafficL
         <span className="mr-1 text-muted">
           <Party name={from} onSelect={onSelect} /> → <Party name={to} onSelect={onSelect} />
         </span>{' '}
-        <Gist text={line.text} />
+        <Gist text={line.text} length={isSought ? 2000 : undefined} />
       </p>
     </li>
   );
@@ -54,6 +66,8 @@ export function TrafficFeed({
   onSelect,
   className,
 }: Selecting & { lines: TrafficLine[]; className?: string }) {
+  // A search leads here with the number of the line that it found.
+  const sought = Number(useSearchParams().get('line'));
   const [query, setQuery] = useState('');
   const shown = useMemo(
     () => (query ? lines.filter(({ from, to, kind, text }) => matches(query, from, to, kind, text)) : lines),
@@ -73,10 +87,14 @@ export function TrafficFeed({
       className={className}
     >
       <Feed
+        key={sought}
+        atLeast={sought && lines.length - sought + 1}
         label="Traffic lines"
         items={shown}
         pageSize={200}
-        renderItem={(line) => <Line key={line.seq} line={line} onSelect={onSelect} />}
+        renderItem={(line) => (
+          <Line key={line.seq} line={line} isSought={line.seq === sought} onSelect={onSelect} />
+        )}
       >
         {shown.length === 0 && (
           <p className="m-auto px-4 text-muted">

@@ -1,3 +1,5 @@
+import { useState } from 'react';
+import { Edit } from '@/components/patch/patch';
 import { CodeBlock } from '@/components/ui/code';
 import { Disclosure } from '@/components/ui/disclosure';
 import { Labelled } from '@/components/ui/facts';
@@ -11,18 +13,36 @@ interface ToolCallProps {
   result: ToolResult | undefined;
 }
 
+type Fields = Map<string, string>;
+
 const asText = (value: unknown): string =>
   typeof value === 'string' ? value : JSON.stringify(value, null, 2);
 
 /** The fields that say most about a call, best first. Stored JSON does not keep its own order. */
 const HEADLINE_FIELDS = ['command', 'url', 'handle', 'to', 'question', 'pattern', 'path'];
 
+const HOLDS_PATCH = /^diff --git /m;
+
+function Input({ tool, fields }: { tool: string; fields: Fields }) {
+  const field = (name: string) => fields.get(name) ?? '';
+  if (tool === 'write_file') return <Edit path={field('path')} before="" after={field('content')} />;
+  if (tool === 'edit_file')
+    return <Edit path={field('path')} before={field('old_text')} after={field('new_text')} />;
+  return [...fields].map(([name, value]) => (
+    <Labelled key={name} label={name}>
+      <CodeBlock language={name === 'command' ? 'bash' : undefined}>{value}</CodeBlock>
+    </Labelled>
+  ));
+}
+
 export function ToolCall({ call, result }: ToolCallProps) {
+  const [isOpen, setIsOpen] = useState(false);
   const fields = new Map(Object.entries(call.input ?? {}).map(([name, value]) => [name, asText(value)]));
   const headline = HEADLINE_FIELDS.map((name) => fields.get(name)).find(Boolean) ?? '';
   return (
     <Disclosure
       className="text-xs"
+      onToggle={(event) => setIsOpen(event.currentTarget.open)}
       summary={
         <>
           <span className="font-medium text-ink">{call.name}</span>{' '}
@@ -32,18 +52,18 @@ export function ToolCall({ call, result }: ToolCallProps) {
         </>
       }
     >
-      <div className="mb-1 ml-1.5 flex flex-col gap-2 border-l pl-3">
-        {[...fields].map(([name, value]) => (
-          <Labelled key={name} label={name}>
-            <CodeBlock>{value}</CodeBlock>
-          </Labelled>
-        ))}
-        {result && (
-          <Labelled label="result">
-            <CodeBlock>{result.text || 'It printed nothing.'}</CodeBlock>
-          </Labelled>
-        )}
-      </div>
+      {isOpen && (
+        <div className="mb-1 ml-1.5 flex flex-col gap-2 border-l pl-3">
+          <Input tool={call.name} fields={fields} />
+          {result && (
+            <Labelled label="result">
+              <CodeBlock language={HOLDS_PATCH.test(result.text) ? 'diff' : undefined}>
+                {result.text || 'It printed nothing.'}
+              </CodeBlock>
+            </Labelled>
+          )}
+        </div>
+      )}
     </Disclosure>
   );
 }

@@ -1,4 +1,4 @@
-import { useMemo } from 'react';
+import { memo, useMemo } from 'react';
 import { ErrorMessage } from '@/components/ui/callout';
 import { Disclosure } from '@/components/ui/disclosure';
 import { Feed } from '@/components/ui/feed';
@@ -30,7 +30,7 @@ function toRows(entries: TranscriptEntry[]): Row[] {
   return [...rows.values()];
 }
 
-function Part({ role, part, result }: Omit<Row, 'key'>) {
+const Part = memo(function Part({ role, part, result }: Omit<Row, 'key'>) {
   if (part.type === 'tool-call') return <ToolCall call={part} result={result} />;
   if (part.type === 'thinking') {
     return (
@@ -48,16 +48,17 @@ function Part({ role, part, result }: Omit<Row, 'key'>) {
       <Gist text={part.text} length={320} />
     </p>
   );
-}
+});
 
 export function Transcript({ runId, agent }: { runId: string; agent: AgentView }) {
-  const { entries, draft, error } = useTranscript(runId, agent);
+  const { entries, draft, error, loadEarlier } = useTranscript(runId, agent);
   const rows = useMemo(() => toRows(entries ?? []), [entries]);
   return (
     <Feed
       label={`Transcript of @${agent.handle}`}
       items={rows}
       pageSize={100}
+      loadEarlier={loadEarlier}
       renderItem={({ key, ...row }) => (
         <li key={key} className="px-4 py-1.5">
           <Part {...row} />

@@ -13,7 +13,11 @@ interface Conversation {
   error?: string;
 }
 
+/** A long conversation is read from its end, this many messages at a time. */
+const WINDOW = 200;
+
 const lastSeq = ({ entries }: Conversation) => entries?.at(-1)?.seq ?? 0;
+const firstSeq = ({ entries }: Conversation) => entries?.[0]?.seq ?? 0;
 
 /** The next reply may already be streaming, so only what has been stored leaves the draft. */
 function withoutStored(draft: string, { role, parts }: TranscriptEntry): string {
@@ -25,22 +29,24 @@ function withoutStored(draft: string, { role, parts }: TranscriptEntry): string 
 function extend(before: Conversation, loaded: TranscriptEntry[], isWorking: boolean): Conversation {
   const added = loaded.filter(({ seq }) => seq > lastSeq(before));
   return {
-    entries: [...(before.entries ?? []), ...added],
+    entries: [...loaded.filter(({ seq }) => seq < firstSeq(before)), ...(before.entries ?? []), ...added],
     draft: isWorking ? added.reduce(withoutStored, before.draft) : '',
   };
 }
 
 /** One agent's conversation, kept current. Mount it afresh for another agent. */
-export function useTranscript(runId: string, { handle, messageCount, status }: AgentView): Conversation {
+export function useTranscript(runId: string, { handle, messageCount, status }: AgentView) {
   const [conversation, setConversation] = useState<Conversation>({ entries: null, draft: '' });
   const [isLoading, setIsLoading] = useState(false);
   const [loadedRevision, setLoadedRevision] = useState<string>();
-  const revision = `${messageCount} ${status}`;
+  const [skipped, setSkipped] = useState(Math.max(0, messageCount - WINDOW));
+  const revision = `${messageCount} ${status} ${skipped}`;
 
   const load = useEffectEvent(async () => {
     setIsLoading(true);
     setLoadedRevision(revision);
-    const result = await settle(transcript({ runId, handle, afterSeq: lastSeq(conversation) }));
+    const afterSeq = firstSeq(conversation) === skipped + 1 ? lastSeq(conversation) : skipped;
+    const result = await settle(transcript({ runId, handle, afterSeq }));
     setConversation((before) =>
       result.ok ? extend(before, result.value, status === 'working') : { ...before, error: result.error },
     );
@@ -62,5 +68,6 @@ export function useTranscript(runId: string, { handle, messageCount, status }: A
     return () => void socket.off('text', stream).off('connect', catchUp);
   }, [handle]);
 
-  return conversation;
+  const loadEarlier = skipped > 0 ? () => setSkipped(Math.max(0, skipped - WINDOW)) : undefined;
+  return { ...conversation, loadEarlier };
 }

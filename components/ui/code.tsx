@@ -1,4 +1,6 @@
 import type { ReactNode } from 'react';
+import { Highlighted } from './highlighted';
+import { Scroller } from './scroller';
 
 export function Code({ children }: { children: ReactNode }) {
   return (
@@ -6,10 +8,13 @@ export function Code({ children }: { children: ReactNode }) {
   );
 }
 
-export function CodeBlock({ children }: { children: ReactNode }) {
+export function CodeBlock({ children, language }: { children: ReactNode; language?: string }) {
   return (
-    <pre className="wrap-anywhere max-h-72 overflow-y-auto whitespace-pre-wrap rounded-md bg-subtle px-2.5 py-2 font-mono text-xs leading-[1.125rem]">
-      {children}
-    </pre>
+    <Scroller className="wrap-anywhere max-h-72 rounded-md bg-subtle px-2.5 py-2 font-mono text-xs leading-[1.125rem]">
+      <pre className="whitespace-pre-wrap">
+        {' '}
+        {language ? <Highlighted code={String(children)} language={language} /> : children}
+      </pre>
+    </Scroller>
   );
 }

@@ -6,6 +6,9 @@ import { Dialog as Primitive } from 'radix-ui';
 import { type ReactNode, useState } from 'react';
 import { Button } from './button';
 
+export const OVERLAY =
+  'fixed inset-0 z-40 flex items-start justify-center overflow-y-auto bg-scrim p-3 sm:py-[8vh]';
+
 interface DialogProps {
   trigger: ReactNode;
   title: string;
@@ -21,7 +24,7 @@ export function Dialog({ trigger, title, description, wide, children }: DialogPr
     <Primitive.Root open={open} onOpenChange={setOpen}>
       <Primitive.Trigger asChild>{trigger}</Primitive.Trigger>
       <Primitive.Portal>
-        <Primitive.Overlay className="fixed inset-0 z-40 flex items-start justify-center overflow-y-auto bg-scrim p-3 sm:py-[8vh]">
+        <Primitive.Overlay className={OVERLAY}>
           <Primitive.Content
             // A stray click beside a half-filled form must not throw it away.
             onInteractOutside={(event) => event.preventDefault()}

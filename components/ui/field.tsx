@@ -33,16 +33,23 @@ export function Field({ label, hint, className, children }: FieldProps) {
 
 // Phones zoom in on a field whose text is under 16px.
 const CONTROL =
-  'min-w-0 rounded-md border border-line-strong/70 bg-surface px-2.5 placeholder:text-muted/80 focus-visible:-outline-offset-1 disabled:opacity-55 pointer-coarse:text-base';
+  'min-w-0 rounded-md border border-line-strong/70 bg-surface px-2.5 placeholder:text-muted focus-visible:-outline-offset-1 disabled:opacity-55 pointer-coarse:text-base';
 
 export function Input({ className, ...props }: ComponentProps<'input'>) {
   return (
-    <input autoComplete="off" {...use(Labelling)} className={clsx(CONTROL, 'h-8', className)} {...props} />
+    <input
+      autoComplete="off"
+      {...use(Labelling)}
+      className={clsx(CONTROL, 'h-8 pointer-coarse:h-10', className)}
+      {...props}
+    />
   );
 }
 
 export function Select({ className, ...props }: ComponentProps<'select'>) {
-  return <select {...use(Labelling)} className={clsx(CONTROL, 'h-8', className)} {...props} />;
+  return (
+    <select {...use(Labelling)} className={clsx(CONTROL, 'h-8 pointer-coarse:h-10', className)} {...props} />
+  );
 }
 
 function submitOnModifiedEnter(event: KeyboardEvent<HTMLTextAreaElement>) {

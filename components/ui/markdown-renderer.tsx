@@ -1,5 +1,6 @@
 import ReactMarkdown, { type Components } from 'react-markdown';
 import remarkGfm from 'remark-gfm';
+import { Highlighted } from './highlighted';
 import './markdown.css';
 
 const COMPONENTS: Components = {
@@ -7,6 +8,15 @@ const COMPONENTS: Components = {
     <a href={href} target="_blank" rel="noreferrer" className="link">
       {children}
     </a>
+  ),
+  code: ({ className, children }) => (
+    <code className={className}>
+      {className ? (
+        <Highlighted code={String(children ?? '')} language={className.replace('language-', '')} />
+      ) : (
+        children
+      )}
+    </code>
   ),
   // Loading an image would send its address, and whatever an agent put in it, to another host.
   img: ({ alt }) => <span className="text-muted">[image{alt && `: ${alt}`}]</span>,

@@ -5,7 +5,7 @@ import { Panel } from './page';
 /** Scrolls sideways within itself on a narrow screen. */
 export function Table(props: ComponentProps<'table'>) {
   return (
-    <Panel className="relative overflow-x-auto">
+    <Panel tabIndex={0} className="relative overflow-x-auto">
       <table className="w-full [&_tbody_tr]:border-t" {...props} />
     </Panel>
   );

@@ -31,3 +31,14 @@ export async function confirm(page: Page, name: string) {
   await button(page.getByRole('dialog'), name).click();
   await expect(page.getByRole('dialog')).toBeHidden();
 }
+
+/** Opens a page, and waits until its socket would hear of a change. */
+export async function openLive(page: Page, path: string) {
+  const connected = page
+    .waitForEvent('websocket')
+    .then((socket) =>
+      socket.waitForEvent('framereceived', ({ payload }) => String(payload).startsWith('40')),
+    );
+  await page.goto(path);
+  await connected;
+}

@@ -2,6 +2,7 @@ import { CareForm } from '@/components/settings/care-form';
 import { Catalog } from '@/components/settings/catalog';
 import { KeyForm } from '@/components/settings/key-form';
 import { SandboxWarning } from '@/components/settings/sandbox-warning';
+import { SearchService } from '@/components/settings/search-service';
 import { Facts } from '@/components/ui/facts';
 import { Page, Panel, Section } from '@/components/ui/page';
 import { requireOwner } from '@/lib/server/session';
@@ -16,7 +17,7 @@ const KEY_STATES = {
 
 export default async function SettingsPage() {
   const owner = await requireOwner();
-  const { keySource, catalog, careValues, sandbox, database } = await owner.settings({});
+  const { keySource, catalog, careValues, search, sandbox, database } = await owner.settings({});
   return (
     <Page title="Settings">
       <Section title="API key" description="It is never shown, logged or given to an agent.">
@@ -34,6 +35,7 @@ export default async function SettingsPage() {
           <CareForm careValues={careValues} />
         </Panel>
       </Section>
+      <SearchService search={search} />
       <Section title="This machine">
         <SandboxWarning sandbox={sandbox} />
         <Panel className="p-4">

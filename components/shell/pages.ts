@@ -1,0 +1,14 @@
+/** Every page but Runs. All are under More, and the `daily` ones also stand in the bar on a wide screen. */
+export const PAGES = [
+  { href: '/teams', name: 'Teams', daily: true },
+  { href: '/projects', name: 'Projects', daily: true },
+  { href: '/spend', name: 'Spend', daily: true },
+  { href: '/payoff', name: 'Payoff', daily: true },
+  { href: '/calibrate', name: 'Calibrate' },
+  { href: '/memory', name: 'Memory' },
+  { href: '/standing', name: 'Standing work' },
+  { href: '/connections', name: 'Connections' },
+  { href: '/people', name: 'People' },
+  { href: '/audit', name: 'Audit log' },
+  { href: '/settings', name: 'Settings', daily: true },
+];

@@ -1,0 +1,141 @@
+import { say, use } from '@/simulator/moves';
+import { hire, MANAGED, REFEREE, together } from '@/tests/engine/fixtures';
+import { cast } from '@/tests/support/cast';
+import { latch } from '@/tests/support/installation';
+import { expect, test } from './support/fixtures';
+import { report, WAIT } from './support/scenes';
+import {
+  agentNode,
+  alert,
+  button,
+  card,
+  field,
+  openLive,
+  region,
+  trafficLines,
+  transcript,
+} from './support/screen';
+
+test('cards are answered out of order from the keyboard, and notified while the owner is away', async ({
+  page,
+  site,
+}) => {
+  await page.context().grantPermissions(['notifications']);
+  await page.addInitScript('document.hasFocus = () => false');
+  await openLive(page, '/');
+  await button(page, 'Notifications').click();
+  await button(page, 'Turn on').click();
+  await expect(page.getByText('Notifications are on')).toBeVisible();
+  await page.keyboard.press('Escape');
+
+  site.play(cast({ lead: [together(hire('first'), hire('second'), hire('third')), WAIT] }));
+  const { id: runId } = await site.start({ ...MANAGED, hires: 'ask' });
+  const notified = () =>
+    page.evaluate(async () =>
+      (await (await navigator.serviceWorker.ready).getNotifications()).map(({ body }) => body),
+    );
+  await expect.poll(notified).toContainEqual(expect.stringContaining('@third'));
+  await expect(region(page, 'At a glance')).toContainText(/3 cards\s*from 1 run.*Spent today\s*\$/s);
+
+  await page.keyboard.press('k');
+  await expect(card(page, 'hire')).toContainText('@third');
+  await page.keyboard.press('d');
+  await page.keyboard.type('Just a kid');
+  await page.keyboard.press('Enter');
+  await button(page, '1 more behind it').click();
+  await page.getByRole('menuitemradio', { name: /@second/ }).click();
+  await expect(button(page, '1 more behind it')).toBeFocused();
+  await page.keyboard.press('a');
+  await page.keyboard.press('Enter');
+  await expect(card(page, 'hire')).toContainText('@first');
+  expect((await site.owner.run({ runId })).cards.filter(({ kind }) => kind === 'hire')).toMatchObject([
+    { status: 'open' },
+    { status: 'approved', detail: { handle: 'second' } },
+    { status: 'denied', answer: 'Just a kid' },
+  ]);
+});
+
+test('the palette finds a Traffic line, and its run can be scrubbed through', async ({ page, site }) => {
+  site.play(
+    cast({ lead: [hire('counter'), WAIT, say('All counted.')], counter: [report('Eleven marmosets.')] }),
+  );
+  const { id: runId } = await site.start(MANAGED);
+  await expect.poll(async () => (await site.owner.run({ runId })).status).toBe('done');
+
+  await page.goto('/teams');
+  await button(page, 'Search').click();
+  await page.getByRole('combobox').fill('marmoset');
+  await expect(page.getByRole('option', { selected: true })).toContainText('Eleven marmosets.');
+  await page.keyboard.press('Enter');
+  await expect(trafficLines(page).and(page.locator('[aria-current]'))).toContainText('Eleven marmosets.');
+
+  await page.getByRole('tab', { name: 'Timeline' }).click();
+  const { lanes } = await site.owner.timeline({ runId });
+  await expect(field(page, 'Who worked when').getByRole('listitem')).toHaveCount(lanes.length);
+  await field(page, 'Moment of the run').fill('0');
+  await expect(page.getByRole('tabpanel')).toContainText(/Working\s*0 agents\s*Spent\s*\$0\.00/);
+  await expect(agentNode(page, 'counter')).toContainText('Not started');
+  await expect(region(page, 'Traffic')).not.toContainText('marmosets');
+  await page.getByRole('tab', { name: 'Result' }).click();
+  await expect(region(page, 'Traffic')).toContainText('marmosets');
+
+  await page.keyboard.press('ControlOrMeta+k');
+  await page.getByRole('combobox').fill('new run');
+  await page.keyboard.press('Enter');
+  await expect(page).toHaveURL('/runs/new');
+});
+
+test('files that are picked, pasted or dropped reach the agent, whose edit reads as a highlighted diff', async ({
+  page,
+  site,
+  repo,
+}) => {
+  const edit = use('edit_file', { path: 'sum.js', old_text: 'a - b', new_text: 'a + b /* added */' });
+  const go = latch();
+  site.play(cast({ lead: ({ step }) => (step === 0 ? edit : go.opened.then(() => say('Done.'))) }));
+  const project = await site.owner.saveProject({ path: repo, name: 'Attached', referee: REFEREE });
+  const give = (label: string, type: 'paste' | 'drop', name: string) =>
+    field(page, label).evaluate(
+      (element, { type, name }) => {
+        const data = new DataTransfer();
+        data.items.add(new File([`The text of ${name}`], name));
+        const init = { bubbles: true, clipboardData: data, dataTransfer: data };
+        element.dispatchEvent(type === 'paste' ? new ClipboardEvent(type, init) : new DragEvent(type, init));
+      },
+      { type, name },
+    );
+
+  await page.goto(`/runs/new?project=${project.id}`);
+  await field(page, 'Need').fill('Fix the sum.');
+  await field(page, 'Files to attach').setInputFiles({
+    name: 'empty.log',
+    mimeType: 'text/plain',
+    buffer: Buffer.from(' '),
+  });
+  await expect(button(page, 'Remove empty.log')).toBeVisible();
+  await give('Need', 'paste', 'pasted.log');
+  await expect(button(page, 'Remove pasted.log')).toBeVisible();
+  await button(page, 'Plan this run').click();
+  await expect(alert(page)).toContainText('empty.log is empty');
+  await button(page, 'Remove empty.log').click();
+  await page.getByText('Starting point and web access').click();
+  await field(page, 'Start from').fill('no-such-branch');
+  await button(page, 'Plan this run').click();
+  await expect(alert(page)).toContainText('no-such-branch');
+  await field(page, 'Start from').fill('HEAD');
+  await button(page, 'Plan this run').click();
+  await button(page, 'Approve plan').click();
+
+  await transcript(page, 'lead').getByText('edit_file').click();
+  await expect(transcript(page, 'lead').locator('.diff-code-insert .token.comment')).toHaveText(
+    '/* added */',
+  );
+  expect(site.simulator.requests.at(-1)!.allText).toContain('The text of pasted.log');
+  await give('Message to @lead', 'drop', 'dropped.log');
+  await expect(button(page, 'Remove dropped.log')).toBeVisible();
+  await field(page, 'Message to @lead').fill('Read this.');
+  await button(page, 'Send').click();
+  await expect(field(page, 'Attachments')).toBeHidden();
+  go.open();
+  await expect.poll(() => site.simulator.requests.at(-1)!.allText).toContain('The text of dropped.log');
+});
