@@ -9,9 +9,9 @@ import { Menu, MenuChoice } from '@/components/ui/menu';
 import type { CardView } from '@/lib/owner/views';
 import { BudgetCard } from './budget-card';
 import type { Decidable } from './card-frame';
+import { DeliveryCard } from './delivery-card';
 import { GateCard } from './gate-card';
 import { HireCard } from './hire-card';
-import { MergeCard } from './merge-card';
 import { CommandCard, HostCard, LeaveCard } from './permission-cards';
 import { PlanCard } from './plan-card';
 import { QuestionCard } from './question-card';
@@ -43,7 +43,8 @@ function CardOfKind({ models, ...frame }: Decidable & { models: ModelChoice[] })
     case 'gate':
       return <GateCard {...frame} detail={detail} />;
     case 'merge':
-      return <MergeCard {...frame} detail={detail} />;
+    case 'deploy':
+      return <DeliveryCard {...frame} detail={detail} />;
   }
 }
 

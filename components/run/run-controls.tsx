@@ -12,8 +12,11 @@ import type { RunProps } from './run-props';
 export function RunControls({ run, onChanged }: RunProps) {
   const runId = run.id;
   const openCard = (kind: CardKind) => run.cards.find((card) => card.status === 'open' && card.kind === kind);
-  // Once a merge is offered the work is over, and the card is all that is left to decide.
-  if (hasEnded(run.status) || openCard('merge')) return <ClosingReport runId={runId} />;
+  // Once the result is offered the work is over, and the card is all that is left. A slice has more to come.
+  const isOffered = run.cards.some(
+    ({ status, detail }) => status === 'open' && detail.kind === 'merge' && !detail.assignmentId,
+  );
+  if (hasEnded(run.status) || isOffered) return <ClosingReport runId={runId} />;
   return (
     <>
       {run.status === 'held' && (
