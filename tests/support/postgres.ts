@@ -1,6 +1,5 @@
-import { randomUUID } from 'node:crypto';
-import pg from 'pg';
 import { inject } from 'vitest';
+import { createDatabase } from './postgres-server';
 
 declare module 'vitest' {
   interface ProvidedContext {
@@ -14,9 +13,5 @@ export async function createTestDatabase(): Promise<string> {
   const answer = await response.text();
   if (!response.ok) throw new Error(answer);
 
-  const name = `test_${randomUUID().replaceAll('-', '')}`;
-  const admin = new pg.Client(answer);
-  await admin.connect();
-  await admin.query(`create database ${name}`).finally(() => admin.end());
-  return new URL(name, answer).href;
+  return createDatabase(answer);
 }
