@@ -4,6 +4,7 @@ import type { Db } from '@/lib/db/db';
 import type { Project } from '@/lib/db/schema/projects';
 import type { Run, Team } from '@/lib/supervisor/records';
 import { withoutCredentials } from '@/lib/workspace/environment';
+import { commandLine } from '@/lib/workspace/referee-files';
 import { inspectRepository, startingAt } from '@/lib/workspace/repository';
 import type { Environment, Referee, Repository } from '@/lib/workspace/types';
 import type { Context } from './context';
@@ -61,17 +62,22 @@ export function refereeFor(
     if (holdout.length > 0) throw badInput('Held-out files are for a referee. Give its command too.');
     return null;
   }
+  const parts = [...(command ? [{ path: '.', command }] : []), ...packages];
   return {
     command,
     protect: protect ?? project?.protect ?? [],
     holdout,
     ...(project?.timeoutMinutes && { timeoutMinutes: project.timeoutMinutes }),
-    ...(packages.length > 0 && { packages }),
+    ...(packages.length > 0 && { command: commandLine(parts), packages: parts }),
   };
 }
 
 /** The credentials were entrusted to the project's set-up command, so a run's own goes without. */
-export async function environmentFor(db: Db, { repository }: Team, { setup }: Run): Promise<Environment> {
+export async function environmentFor(
+  db: Db,
+  { repository }: Pick<Team, 'repository'>,
+  { setup }: Pick<Run, 'setup'>,
+): Promise<Environment> {
   const { environment = { setup: null } } = (await projectAt(db, repository)) ?? {};
   if (setup === null || setup === environment.setup) return environment;
   return { ...withoutCredentials(environment), setup: setup || null };

@@ -5,11 +5,18 @@ import { removal, type Store } from './store';
 import type { TeamFiles } from './types';
 
 export async function withhold(store: Store, base: string, globs: string[]): Promise<string> {
-  await store.require(base);
   const isWithheld = matchGlobs(globs);
-  const hidden = (await store.list(base)).filter((entry) => isWithheld(entry.path));
-  const start = await store.commit(await store.editTree(base, hidden.map(removal)), [], 'Start');
-  return store.isMarked(base, 'base') ? store.keep(start, 'base') : start;
+  async function treeWithout(commit: string) {
+    const hidden = (await store.list(commit)).filter((entry) => isWithheld(entry.path));
+    return store.editTree(commit, hidden.map(removal));
+  }
+  const owners = await store.ownersCommitBelow(await store.resolve(base));
+  const tree = await treeWithout(base);
+  if (!owners) return store.commit(tree, [], 'Start');
+  // Set-up must still be able to tell the owner's files from what was changed on top of them.
+  const ownersTree = await treeWithout(owners);
+  const start = await store.keep(await store.commit(ownersTree, [], 'Start'), 'base');
+  return tree === ownersTree ? start : store.commit(tree, [start], 'Work so far');
 }
 
 export async function transplant(

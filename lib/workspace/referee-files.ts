@@ -1,9 +1,10 @@
 import path from 'node:path';
 import picomatch from 'picomatch';
+import { quote } from 'shell-quote';
 import { commandFiles } from './command-files';
 import { scriptsOf } from './manifest';
 import type { Store, TreeEntry } from './store';
-import type { Referee } from './types';
+import type { PackageReferee, Referee } from './types';
 
 const TESTS = [
   '{test,tests,Tests,spec,specs,e2e,cypress,testdata,test-data,fixtures,golden,step_definitions}/**',
@@ -42,9 +43,15 @@ export function matchGlobs(globs: string[]): (file: string) => boolean {
   return picomatch(patterns, { dot: true, nonegate: true });
 }
 
+/** One shell line that does what these do, for the owner to sign and for agents to run. */
+export const commandLine = (packages: PackageReferee[]): string =>
+  packages
+    .map(({ path, command }) => `(${path === '.' ? '' : `cd ${quote([path])} && `}${command})`)
+    .join(' && ');
+
 /** The referee's commands, each with the folder that it runs in. */
 export const refereeParts = ({ command, timeoutMinutes, packages = [] }: Referee) =>
-  [{ path: '.', command }, ...packages]
+  [{ path: '.', command: command === commandLine(packages) ? '' : command }, ...packages]
     .filter((part) => part.command.trim() !== '')
     .map((part) => ({ timeoutMinutes, ...part }));
 

@@ -23,7 +23,7 @@ const POSTGRES: Service = {
 };
 
 const USES_POSTGRES =
-  /"(pg|postgres)"\s*:|psycopg|asyncpg|jackc\/pgx|lib\/pq|tokio-postgres|gem ['"]pg['"]|org\.postgresql/;
+  /"(pg|postgres)"\s*:|^ +(pg|postgres):\r?$|^"?(pg|postgres)@|psycopg|asyncpg|jackc\/pgx|lib\/pq|tokio-postgres|gem ['"]pg['"]|org\.postgresql/m;
 
 interface Recipe {
   language: Language;

@@ -60,7 +60,7 @@ export interface Referee {
   holdout?: string[];
   /** 20 by default. */
   timeoutMinutes?: number;
-  /** More commands, each run in its folder, which must all pass too. With these, `command` may be empty. */
+  /** More commands, each run in its folder, which must all pass too. With these, `command` may be empty, or their `commandLine`. */
   packages?: PackageReferee[];
 }
 

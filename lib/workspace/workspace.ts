@@ -80,7 +80,8 @@ function teamFiles(home: string, teamId: string, sandbox: Sandbox, closing: Abor
           const empty = await store.git(['mktree'], { input: '' });
           return store.keep(await store.commit(empty, [], 'Start'), 'base');
         }
-        await updateIfCloned(home, repository.path, closing);
+        // A commit's full name means the same however far the remote has moved.
+        if (!/^[0-9a-f]{40}$/.test(ref ?? '')) await updateIfCloned(home, repository.path, closing);
         const tip = await (ref ? commitAt(repository, ref) : branchTip(repository));
         await importCommit(store, sandbox, repository.path, tip);
         return tip;

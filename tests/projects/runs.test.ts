@@ -40,6 +40,10 @@ test('a run merges into trunk, in a folder with spaces and accents, with a submo
   const run = await headcount.approve(await headcount.run({ projectId: id }), 'merge');
 
   expect(run).toMatchObject({ status: 'done', outcome: 'pass' });
+  expect(run.referee).toMatchObject({
+    command: "(cd 'the café' && sh verify.sh)",
+    after: { output: expect.stringMatching(/^\[the café: pass]\n.*\nhere\n$/) },
+  });
   expect(headcount.requestsOf('lead').at(-1)!.allText).toMatch(/here\s+installed\s+héllo/);
   expect(git(repository, 'show', 'trunk:the café/sum.js')).toBe(FIXED.trim());
   expect(git(repository, 'status', '--short')).toBe('');
@@ -59,7 +63,8 @@ test('a broken environment holds the run, climbs no ladder and writes no row, un
   expect(JSON.stringify(openCard(held, 'retry'))).toContain('program no-such-installer');
 
   const stillHeld = await headcount.settled((await headcount.owner.resume({ runId: held.id })).id);
-  expect(stillHeld).toMatchObject({ status: 'held', spentUsd: 0 });
+  expect(stillHeld).toMatchObject({ status: 'held', spentUsd: held.spentUsd });
+  expect(headcount.requestsOf('lead')).toEqual([]);
   expect(await headcount.rows()).toEqual([]);
 
   await headcount.owner.saveProject({ id, setup: 'true' });

@@ -204,6 +204,12 @@ describe.each([
     expect(await sh(await hire('mender', commit), 'ls')).toBe('install.sh\ninstalled');
   });
 
+  test('is still set up from the owner’s files when some are held out', async () => {
+    const { team, base, work, hire } = await start('test -n "$TOKEN" && touch private; test -e private');
+    for (const [index, commit] of [base, await work('touch work.txt hidden.txt')].entries())
+      await sh(await hire(`entrant${index}`, await team.withhold(commit, ['hidden.txt'])), 'test -e private');
+  });
+
   test('is not blamed for a set-up that fails without its changes too', async () => {
     const { check, work } = await start('test -n "$TOKEN"');
     expect(await check('true', await work('echo >> install.sh'))).toMatchObject({

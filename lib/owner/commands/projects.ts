@@ -14,8 +14,6 @@ import { toolchainFaults } from '@/lib/workspace/environment';
 import { isGitUrl } from '@/lib/workspace/git-url';
 import { suggestEnvironment } from '@/lib/workspace/suggest';
 
-export { openRepository };
-
 export const listProjects = async (db: Db) => (await allProjects(db)).map(projectView);
 
 async function locate({ workspace }: Context, typed: string): Promise<Location> {
