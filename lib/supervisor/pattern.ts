@@ -3,7 +3,7 @@ import type { Ending, Outcome, PatternName, Shape } from '@/lib/core/words';
 import type { Db } from '@/lib/db/db';
 import type { Finding } from '@/lib/memory/finding';
 import type { Plan } from '@/lib/planner/types';
-import type { Check, Referee, TeamFiles } from '@/lib/workspace/types';
+import type { Check, Referee, SandboxStatus, TeamFiles } from '@/lib/workspace/types';
 import type { Extra, Gate } from './card-detail';
 import type { Delivered, Slice } from './delivery/types';
 import type { Provider } from './services';
@@ -146,6 +146,8 @@ export interface JobContext {
   db: Db;
   files: TeamFiles;
   provider: Provider;
+  /** Without one, the owner's leave for a job's first `check` covers all of its others. */
+  sandbox: SandboxStatus;
   brief: Brief;
   runId: string;
   /** The owner's, which a job may read and never write. */

@@ -48,7 +48,7 @@ const keyOf = ({ path, find, replace }: Mutation): string => JSON.stringify([pat
 
 export function hearReviewer(desk: Desk, report: string): void {
   const { work } = desk;
-  const { commit, faults } = known(work.proof);
+  const { commit, faults, gate } = known(work.proof);
   const form = reviewForm.refine((review) => commit.startsWith(review.commit), {
     path: ['commit'],
     error: `the verdict is for another commit than ${commit}, which is the one under review`,
@@ -64,7 +64,13 @@ export function hearReviewer(desk: Desk, report: string): void {
   const proposed = new Map([...work.mutants, ...review.mutations].map((each) => [keyOf(each), each]));
   const mutations = work.draft || faults.length > 0 ? [] : [...proposed.values()];
   work.draft = review;
-  desk.run('probe', { commit, tests: known(work.tests), findings: review.findings, mutations });
+  desk.run('probe', {
+    commit,
+    tests: known(work.tests),
+    seconds: known(gate).seconds,
+    findings: review.findings,
+    mutations,
+  });
 }
 
 /** The round, once it is over. A mutation that survives goes back to the Reviewer first. */

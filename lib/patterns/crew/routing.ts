@@ -10,7 +10,7 @@ export const ROUTES = {
   builder: { label: 'Builder', model: 'claude-opus-5-6' },
   tester: { label: 'Test author', model: 'claude-opus-5-6' },
   reviewer: { label: 'Reviewer', model: 'claude-opus-5-6' },
-  blocker: { label: 'Reviewer of a BLOCKER-class call', model: 'claude-fable-5-2' },
+  blocker: { label: 'BLOCKER review', model: 'claude-fable-5-2' },
 };
 
 export type Route = keyof typeof ROUTES;

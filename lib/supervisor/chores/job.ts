@@ -17,6 +17,7 @@ export const runJob: ChoreWork<'job'> = async (context, { assignmentId, job, inp
     db: services.db,
     files,
     provider: await services.providerFor(team),
+    sandbox: services.workspace.sandbox,
     brief,
     referee,
     runId: run.id,

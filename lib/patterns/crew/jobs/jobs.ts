@@ -1,3 +1,4 @@
+import { refused } from '@/lib/core/problem';
 import type { Audit, Mutation, ReviewFinding } from '@/lib/patterns/crew/forms';
 import { readRouting, requireRunnable } from '@/lib/patterns/crew/routing';
 import type { JobContext } from '@/lib/supervisor/pattern';
@@ -11,13 +12,17 @@ import { takeBack } from './take-back';
 interface Probe {
   commit: string;
   tests: GatingTests;
+  /** How long the tests took on `commit`. */
+  seconds: number;
   findings: ReviewFinding[];
   mutations: Mutation[];
 }
 
 /** All that the crew has Headcount find out for itself. */
 export const JOBS = {
-  async route(_: null, { db, provider }: JobContext) {
+  async route(_: null, { db, provider, sandbox }: JobContext) {
+    if (!sandbox.works)
+      throw refused(`A crew needs the sandbox to keep its roles apart. ${sandbox.cause} ${sandbox.cure}`);
     const routing = await readRouting(db);
     requireRunnable(routing, provider);
     return routing;
@@ -32,9 +37,9 @@ export const JOBS = {
   exposure: authorshipOf,
   prove,
 
-  probe: async ({ commit, tests, findings, mutations }: Probe, context: JobContext) => ({
+  probe: async ({ commit, tests, seconds, findings, mutations }: Probe, context: JobContext) => ({
     findings: await checkReceipts(context, commit, findings),
-    mutants: await tryMutations(context, commit, tests, mutations),
+    mutants: await tryMutations(context, { commit, tests, seconds }, mutations),
   }),
 
   takeBack,
