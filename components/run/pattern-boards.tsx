@@ -1,4 +1,5 @@
 import { CircleCheck, CircleDashed, CircleDot, CircleX } from 'lucide-react';
+import { Pipeline } from '@/components/crew/pipeline';
 import { Gist } from '@/components/ui/folded-text';
 import { PATTERN_LABELS } from '@/components/ui/format';
 import { Pane } from '@/components/ui/pane';
@@ -53,8 +54,12 @@ function Entry({ handle, label, text, mark }: Board['entries'][number]) {
 }
 
 /** Each pattern's protocol as it stands: ballots, bids, advice, whose turn. */
-export function PatternBoards({ boards }: Pick<RunView, 'boards'>) {
-  return boards.map(({ head, pattern, phase, entries, tally }, index) => (
+export function PatternBoards({
+  boards,
+  agents = [],
+  endedAt,
+}: Pick<RunView, 'boards'> & Partial<Pick<RunView, 'agents' | 'endedAt'>>) {
+  return boards.map(({ head, pattern, phase, entries, tally, stages }, index) => (
     <Pane
       key={index}
       title={`${PATTERN_LABELS[pattern]} board`}
@@ -62,7 +67,8 @@ export function PatternBoards({ boards }: Pick<RunView, 'boards'>) {
       className="last:border-b-0"
     >
       {tally && tally.length > 0 && <Tally tally={tally} />}
-      <ul className="py-1.5">
+      {stages && <Pipeline stages={stages} agents={agents} hasEnded={Boolean(endedAt)} />}
+      <ul className="py-1.5 empty:hidden">
         {entries.map((entry, position) => (
           <Entry key={position} {...entry} />
         ))}

@@ -1,3 +1,4 @@
+import { RoutingForm } from '@/components/crew/routing-form';
 import { CareForm } from '@/components/settings/care-form';
 import { Catalog } from '@/components/settings/catalog';
 import { KeyForm } from '@/components/settings/key-form';
@@ -18,6 +19,7 @@ const KEY_STATES = {
 export default async function SettingsPage() {
   const owner = await requireOwner();
   const { keySource, catalog, careValues, search, sandbox, database } = await owner.settings({});
+  const routes = await owner.crewRouting({});
   return (
     <Page title="Settings">
       <Section title="API key" description="It is never shown, logged or given to an agent.">
@@ -33,6 +35,14 @@ export default async function SettingsPage() {
       >
         <Panel className="p-4">
           <CareForm careValues={careValues} />
+        </Panel>
+      </Section>
+      <Section
+        title="Crew"
+        description="Each role’s model, by the cost of a miss. No budget changes it, and the lead runs on the plan’s model."
+      >
+        <Panel className="p-4">
+          <RoutingForm routes={routes} catalog={catalog} />
         </Panel>
       </Section>
       <SearchService search={search} />
