@@ -33,6 +33,9 @@ if (isWhole) {
   for (const name of readdirSync(path.join(root, 'dist/chunks'))) {
     if (!metafile.outputs[`dist/chunks/${name}`]) rmSync(path.join(root, 'dist/chunks', name));
   }
-  run('npx', ['next', 'build'], { NODE_ENV: 'production', NEXT_TELEMETRY_DISABLED: '1' });
+  run(process.execPath, ['node_modules/next/dist/bin/next', 'build'], {
+    NODE_ENV: 'production',
+    NEXT_TELEMETRY_DISABLED: '1',
+  });
   writeFileSync(BUILD_STAMP, digest);
 }

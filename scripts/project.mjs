@@ -43,7 +43,9 @@ const isStamped = (file, digest) => existsSync(file) && readFileSync(file, 'utf8
 /** Installs and builds, each only when what it is made from has changed. */
 export function prepare() {
   if (!isStamped(INSTALL_STAMP, digestOf(['package-lock.json']))) {
-    run('npm', ['install', '--include=dev', '--no-save', '--no-audit', '--no-fund']);
+    // These undo what an outer `npm install -g` or `npm pack --dry-run` passes down.
+    const here = ['--global=false', '--location=project', '--dry-run=false', '--include=dev'];
+    run('npm', ['install', ...here, '--ignore-scripts', '--no-save', '--no-audit', '--no-fund']);
     writeFileSync(INSTALL_STAMP, digestOf(['package-lock.json']));
   }
   if (!isStamped(BUILD_STAMP, sourceDigest()) || !existsSync(path.join(root, 'dist/headcount.js'))) {
