@@ -1,8 +1,9 @@
 import path from 'node:path';
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import { badInput } from '@/lib/core/problem';
 import { CARES, PATTERNS } from '@/lib/core/words';
 import { readAttachments } from './attachments';
+import { savedLogin } from './login';
 
 export interface NeedOptions {
   repo?: string;
@@ -70,13 +71,21 @@ function parseSeed(seed: string): [string, string] {
   throw badInput(`A seed is NAME=VALUE, where NAME is one of: ${[...SEED_FIELDS.keys()].join(', ')}.`);
 }
 
+/** A folder as the server must be told it. A server elsewhere knows nothing of this shell's folder. */
+export function pathOnServer(folder: string): string {
+  const login = savedLogin();
+  if (login && !path.isAbsolute(folder))
+    throw badInput(`Commands go to ${login.url}, so give the repository's full path on that machine.`);
+  return path.resolve(folder);
+}
+
 export async function needInput(need: string, options: NeedOptions) {
   const { repo, care, notes, referee, setup, protect, holdout, hires, pattern, model, width } = options;
   // An unset shell variable must not stand for the present folder.
   if (repo === '') throw badInput('--repo is empty: give the folder of a git repository, or leave it out.');
   return {
     need,
-    repo: repo && path.resolve(repo),
+    repo: repo && pathOnServer(repo),
     base: options.base,
     attachments: await readAttachments(options.attach),
     anyHost: options.anyHost,
@@ -93,6 +102,11 @@ export async function needInput(need: string, options: NeedOptions) {
     seeds: Object.fromEntries(options.seed?.map(parseSeed) ?? []),
   };
 }
+
+export const publicUrlOption = () =>
+  new Option('--public-url <url>', 'the address that browsers open, when it is a proxy or a host name').env(
+    'HEADCOUNT_PUBLIC_URL',
+  );
 
 export function wholeNumber(name: string, text: string, max = Number.MAX_SAFE_INTEGER): number {
   if (/^\d+$/.test(text) && Number(text) <= max) return Number(text);

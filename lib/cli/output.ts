@@ -3,7 +3,7 @@ import { isProblem, messageOf } from '@/lib/core/problem';
 export const EXIT = { done: 0, failed: 1, badInput: 2, needsOwner: 3 } as const;
 
 // What could move a terminal's cursor, recolour it or reorder its text.
-const UNSAFE = /(?![\t\n]|\r\n)[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu;
+const UNSAFE = /(?![\t\n])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu;
 
 let json = false;
 
@@ -19,7 +19,7 @@ export function useJson(wanted: boolean): void {
 }
 
 /** Marks rather than drops, so that nothing in a diff or a command is hidden from the owner. */
-const harmless = (text: string): string => text.replace(UNSAFE, '\uFFFD');
+export const harmless = (text: string): string => text.replaceAll('\r\n', '\n').replace(UNSAFE, '\uFFFD');
 
 const toJson = (value: unknown): string =>
   JSON.stringify(value, null, 2).replace(
@@ -30,6 +30,12 @@ const toJson = (value: unknown): string =>
 /** A command's result, as JSON or for a person. */
 export function print<Value>(value: Value, describe: (value: Value) => string): void {
   process.stdout.write(`${json ? toJson(value) : harmless(describe(value)).replace(/\n$/, '')}\n`);
+}
+
+/** As `print`, but lines keep their carriage returns, without which a patch would not apply. */
+export function printPatch(value: unknown, patch: string): void {
+  if (json) print(value, String);
+  else process.stdout.write(`${patch.split('\r\n').map(harmless).join('\r\n').replace(/\n$/, '')}\n`);
 }
 
 /** A result that is a file's content: exact when redirected, harmless on a terminal. */

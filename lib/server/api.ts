@@ -2,8 +2,9 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import { badInput, notFound } from '@/lib/core/problem';
 import type { CommandName, Owner } from '@/lib/owner/api';
 import { COMMANDS } from '@/lib/owner/commands';
-import { failureOf, readJson, sendJson } from './http';
+import { type Failure, failureOf, readJson, sendJson, UNAUTHORISED } from './http';
 import type { RunFeed } from './run-feed';
+import type { Streams } from './streams';
 
 const isCommand = (name: string): name is CommandName => Object.hasOwn(COMMANDS, name);
 
@@ -22,7 +23,11 @@ export async function answerCommand(
 }
 
 /** `POST /api/follow`: one line of JSON for the run as it is, and one after each change. */
-export async function followRun(feed: RunFeed, request: IncomingMessage, response: ServerResponse) {
+export async function followRun(
+  { feed, streams }: { feed: RunFeed; streams: Streams },
+  request: IncomingMessage,
+  response: ServerResponse,
+) {
   const parsed = COMMANDS.run.input.safeParse(await readJson(request));
   if (!parsed.success) throw badInput('Send { runId, afterSeq }.');
   if (response.closed) return;
@@ -30,10 +35,16 @@ export async function followRun(feed: RunFeed, request: IncomingMessage, respons
   const unwatch = feed.watch(parsed.data.runId, {
     afterSeq: parsed.data.afterSeq,
     send: (view) => response.write(`${JSON.stringify(view)}\n`),
-    fail(problem) {
-      unwatch();
-      response.end(`${JSON.stringify({ error: failureOf(problem) })}\n`);
-    },
+    fail: (problem) => end(failureOf(problem)),
   });
-  response.once('close', unwatch);
+  const unguard = streams.guard(request.headers, () => end(UNAUTHORISED));
+  function leave() {
+    unwatch();
+    unguard();
+  }
+  function end(error: Failure) {
+    leave();
+    response.end(`${JSON.stringify({ error })}\n`);
+  }
+  response.once('close', leave);
 }

@@ -3,10 +3,13 @@ import { createServer, type Server } from 'node:http';
 import { packagePath } from '@/lib/core/package-path';
 import { refused } from '@/lib/core/problem';
 import type { Access } from './access';
+import { actingAs } from './acting';
 import type { Engine } from './engine';
 import { attachLive } from './live';
+import { outsideProviders } from './providers';
 import type { RunFeed } from './run-feed';
 import { shareRuntime } from './runtime';
+import type { Streams } from './streams';
 
 export interface Dashboard {
   /** Listens on no port: it is handed the requests and upgrades that passed the gate. */
@@ -18,13 +21,14 @@ export async function openDashboard(parts: {
   engine: Engine;
   access: Access;
   feed: RunFeed;
+  streams: Streams;
   url: URL;
 }): Promise<Dashboard> {
-  const { engine, access, feed, url } = parts;
+  const { engine, access, feed, streams, url } = parts;
   if (!existsSync(packagePath('.next', 'BUILD_ID'))) {
     throw refused(`The dashboard is not built. Run \`npm run build\` in ${packagePath()}.`);
   }
-  shareRuntime({ owner: engine.owner, access });
+  shareRuntime({ access, providers: outsideProviders(), actingAs: (actor) => actingAs(engine, actor) });
 
   // next-auth takes its origin from the headers that the gate sets, never from the owner's own app.
   Object.assign(process.env, { NODE_ENV: 'production', NEXT_TELEMETRY_DISABLED: '1', AUTH_TRUST_HOST: '1' });
@@ -43,7 +47,6 @@ export async function openDashboard(parts: {
   const render = pages.getRequestHandler();
 
   const inner = createServer((request, response) => void render(request, response));
-  const live = attachLive(inner, engine, feed);
-  access.passwords.on('changed', live.dropConnections);
+  const live = attachLive(inner, engine, feed, streams);
   return { inner, close: live.dropConnections };
 }

@@ -1,5 +1,6 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { badInput, isProblem, type ProblemKind } from '@/lib/core/problem';
+import { Forbidden } from './rights';
 
 export type ErrorKind =
   | ProblemKind
@@ -26,6 +27,12 @@ export const STATUS: Record<ErrorKind, number> = {
   unavailable: 503,
 };
 
+export const UNAUTHORISED: Failure = {
+  kind: 'unauthorised',
+  message:
+    'Sign in, or send a token that has not been revoked. An owner makes one with `headcount tokens create`.',
+};
+
 export const MAX_BODY_MB = 64;
 
 export function sendJson(response: ServerResponse, value: unknown, status = 200): void {
@@ -39,7 +46,7 @@ export const sendFailure = (response: ServerResponse, error: Failure): void =>
 /** Only a Problem's message is meant for a person; any other may quote a query or a key. */
 export const failureOf = (error: unknown): Failure =>
   isProblem(error)
-    ? { kind: error.kind, message: error.message }
+    ? { kind: error instanceof Forbidden ? 'forbidden' : error.kind, message: error.message }
     : { kind: 'internal', message: 'Headcount met an unexpected error. The server’s log has the details.' };
 
 /** The gate has already bounded the body's size. */

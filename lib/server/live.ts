@@ -4,6 +4,7 @@ import { COMMANDS } from '@/lib/owner/commands';
 import type { Engine } from './engine';
 import type { ClientEvents, ServerEvents } from './live-protocol';
 import type { RunFeed } from './run-feed';
+import type { Streams } from './streams';
 
 const TEXT_BATCH_MS = 50;
 const CHANGED_BATCH_MS = 300;
@@ -23,8 +24,8 @@ function batched(ms: number, action: () => void): () => void {
 
 const roomOf = (runId: string) => `run:${runId}`;
 
-/** Speaks live-protocol.ts to whoever reaches `server`; the gate has already let them in. */
-export function attachLive(server: HttpServer, engine: Engine, feed: RunFeed) {
+/** Speaks live-protocol.ts to whoever reaches `server`; the gate has let them in. Nothing here changes anything. */
+export function attachLive(server: HttpServer, engine: Engine, feed: RunFeed, streams: Streams) {
   const io = new Server<ClientEvents, ServerEvents>(server, {
     serveClient: false,
     maxHttpBufferSize: 10_000,
@@ -50,6 +51,10 @@ export function attachLive(server: HttpServer, engine: Engine, feed: RunFeed) {
   });
 
   io.on('connection', (socket) => {
+    socket.on(
+      'disconnect',
+      streams.guard(socket.request.headers, () => socket.conn.close(true)),
+    );
     let unwatch = () => {};
     socket.on('unwatch', () => unwatch());
     socket.on('disconnect', () => unwatch());
@@ -76,7 +81,6 @@ export function attachLive(server: HttpServer, engine: Engine, feed: RunFeed) {
   });
 
   return {
-    /** Browsers reconnect by themselves, and so meet the gate again. */
     dropConnections() {
       for (const socket of io.sockets.sockets.values()) socket.conn.close(true);
     },

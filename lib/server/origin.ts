@@ -12,10 +12,10 @@ export interface Site {
 const parseUrl = (text: string): URL | null => (URL.canParse(text) ? new URL(text) : null);
 const forbidden = (message: string): Failure => ({ kind: 'forbidden', message });
 
-export function parsePublicUrl(text: string): URL {
+export function parseOrigin(text: string, name: string): URL {
   const url = parseUrl(text);
   if (!url || !/^https?:$/.test(url.protocol) || url.href !== `${url.origin}/`) {
-    throw badInput('The public URL must be an address with no path, such as https://headcount.example.com.');
+    throw badInput(`${name} must be an address with no path, such as https://headcount.example.com.`);
   }
   return url;
 }

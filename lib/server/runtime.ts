@@ -1,10 +1,13 @@
 import type { Owner } from '@/lib/owner/api';
 import type { Access } from './access';
+import type { OutsideProvider } from './providers';
+import type { Actor } from './rights';
 
 /** What the server shares with the pages. Types only, so that Next bundles none of the engine. */
 export interface Runtime {
-  owner: Owner;
   access: Access;
+  providers: OutsideProvider[];
+  actingAs(actor: Actor): Owner;
 }
 
 // Next gives pages and actions their own copy of every module; only `globalThis` is common to all.

@@ -1,56 +1,38 @@
-import { createHash, randomBytes, timingSafeEqual } from 'node:crypto';
 import { existsSync, linkSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
+import { randomToken } from '@/lib/owner/access/secret';
 
-type SecretName = 'cli-token' | 'session-key' | 'password' | 'password-link';
+// One private file for each secret that belongs to this machine. A reader never sees half of one.
 
-export const randomToken = (): string => randomBytes(32).toString('base64url');
-export const digestOf = (text: string): string => createHash('sha256').update(text).digest('hex');
+type SecretName = 'cli-token' | 'login';
 
-export const isSameSecret = (given: string, known: string): boolean =>
-  timingSafeEqual(Buffer.from(digestOf(given)), Buffer.from(digestOf(known)));
+const fileOf = (home: string, name: string) => path.join(home, 'secrets', name);
 
-/** One private file for each secret, in the data folder. A reader never sees half of one. */
-export class Secrets {
-  readonly #folder: string;
+export const readSecret = (home: string, name: SecretName): string | null =>
+  existsSync(fileOf(home, name)) ? readFileSync(fileOf(home, name), 'utf8') : null;
 
-  constructor(home: string) {
-    this.#folder = path.join(home, 'secrets');
-    mkdirSync(this.#folder, { recursive: true, mode: 0o700 });
+export const removeSecret = (home: string, name: SecretName): void =>
+  rmSync(fileOf(home, name), { force: true });
+
+export function writeSecret(home: string, name: SecretName, value: string, move = renameSync): void {
+  const draft = fileOf(home, `.${randomToken()}`);
+  mkdirSync(path.dirname(draft), { recursive: true, mode: 0o700 });
+  try {
+    writeFileSync(draft, value, { mode: 0o600, flush: true });
+    move(draft, fileOf(home, name));
+  } finally {
+    rmSync(draft, { force: true });
   }
+}
 
-  read(name: SecretName): string | null {
-    const file = path.join(this.#folder, name);
-    return existsSync(file) ? readFileSync(file, 'utf8') : null;
+/** The data folder's own token, made on first use. Of processes that race to make it, all get the winner's. */
+export function localToken(home: string): string {
+  const token = readSecret(home, 'cli-token');
+  if (token !== null) return token;
+  try {
+    writeSecret(home, 'cli-token', randomToken(), linkSync);
+  } catch (error) {
+    if (readSecret(home, 'cli-token') === null) throw error;
   }
-
-  write(name: SecretName, value: string): void {
-    this.#publish(name, value, renameSync);
-  }
-
-  remove(name: SecretName): void {
-    rmSync(path.join(this.#folder, name), { force: true });
-  }
-
-  /** A random value, made on first use. Of processes that race to make it, all get the winner's. */
-  lasting(name: SecretName): string {
-    const value = this.read(name);
-    if (value !== null) return value;
-    try {
-      this.#publish(name, randomToken(), linkSync);
-    } catch (error) {
-      if (this.read(name) === null) throw error;
-    }
-    return this.lasting(name);
-  }
-
-  #publish(name: SecretName, value: string, move: (from: string, to: string) => void): void {
-    const draft = path.join(this.#folder, `.${randomToken()}`);
-    try {
-      writeFileSync(draft, value, { mode: 0o600, flush: true });
-      move(draft, path.join(this.#folder, name));
-    } finally {
-      rmSync(draft, { force: true });
-    }
-  }
+  return localToken(home);
 }

@@ -11,6 +11,7 @@ import { askToStepDown } from './request';
 import { Routes, sendUnavailable } from './routes';
 import { RunFeed } from './run-feed';
 import { stopOnSignals, whenAborted } from './signals';
+import { Streams } from './streams';
 
 const DRAIN_TIMEOUT_MS = 10_000;
 const TAKEOVER_POLL_MS = 20;
@@ -74,17 +75,17 @@ export async function runServer({ home, site, port, background, onReady }: Serve
 
   const stopping = stopOnSignals();
   try {
-    const access = new Access(home);
     const engine = await openEngine(engineOptions(home));
     try {
+      const access = await Access.open(engine.db, home);
+      const streams = new Streams(access);
       const feed = new RunFeed(engine);
       const dashboard = background
         ? null
-        : await (await import('./dashboard')).openDashboard({ engine, access, feed, url });
-      const routes = new Routes({ site, access, engine, feed, dashboard, stopping });
-      const setupLink =
-        dashboardUrl && !access.passwords.isSet() ? access.passwords.issueLink(dashboardUrl) : null;
-      onReady({ url: dashboardUrl ?? url.origin, setupLink });
+        : await (await import('./dashboard')).openDashboard({ engine, access, feed, streams, url });
+      const routes = new Routes({ site, access, engine, feed, streams, dashboard, stopping });
+      const setupPath = dashboardUrl && (await access.signIn.setupPath());
+      onReady({ url: dashboardUrl ?? url.origin, setupLink: setupPath && dashboardUrl + setupPath });
       becomeReady(routes);
 
       if (background) void routes.calls.idle(() => engine.hasWork()).then(() => stopping.abort());

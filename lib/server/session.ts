@@ -2,26 +2,25 @@ import { headers } from 'next/headers';
 import { redirect } from 'next/navigation';
 import { connection } from 'next/server';
 import type { Owner } from '@/lib/owner/api';
-import { runtime } from './runtime';
+import type { Actor } from './rights';
+import { type Runtime, runtime } from './runtime';
 
-/** Waiting for a request keeps `next build` from rendering a page ahead of time, with no server. */
-async function access() {
+/** For the public pages. Waiting for a request keeps `next build` from rendering one with no server. */
+export async function entrance(): Promise<Pick<Runtime, 'access' | 'providers'>> {
   await connection();
-  return runtime().access;
+  return runtime();
 }
 
-/** Every action calls this for itself, because any action can be posted to a public page. */
-export async function requireOwner(): Promise<Owner> {
+export async function requireActor(): Promise<Actor> {
   const { cookie, authorization } = Object.fromEntries(await headers());
-  if (!(await runtime().access.admits({ cookie, authorization }))) redirect('/sign-in');
-  return runtime().owner;
+  return (await runtime().access.identify({ cookie, authorization })) ?? redirect('/sign-in');
 }
 
-export const hasPassword = async (): Promise<boolean> => (await access()).passwords.isSet();
-
-export const isSetupLinkValid = async (token: string): Promise<boolean> =>
-  (await access()).passwords.isLinkValid(token);
-
-/** Uses up the link and ends every older session. */
-export const setPassword = async (input: { token: string; password: string }): Promise<void> =>
-  (await access()).passwords.set(input);
+/**
+ * The commands, as far as the caller's role allows them. Every action calls this for itself, because any
+ * action can be posted to a public page.
+ */
+export async function requireOwner(): Promise<Owner> {
+  const actor = await requireActor();
+  return runtime().actingAs(actor);
+}

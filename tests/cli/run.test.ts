@@ -1,9 +1,11 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
+import { execa } from 'execa';
+import { quote } from 'shell-quote';
 import { expect, test } from 'vitest';
 import { packagePath } from '@/lib/core/package-path';
 import { say, use } from '@/simulator/moves';
-import { eventually, install, latch, PINNED } from '../support/installation';
+import { eventually, HEADCOUNT, install, latch, PINNED } from '../support/installation';
 import { git, writeFiles } from '../support/repository';
 import { BROKEN, brokenRepository, FIXED, fixesSum, REFEREE } from './broken-repository';
 
@@ -118,6 +120,35 @@ test('a question is answered from the terminal, and no escape in model text reac
   expect(shown.stdout).toContain('Noted.');
   expect(JSON.parse(asJson.stdout).report).toContain(escapes);
   for (const { all } of [asked, shown, asJson]) expect(all).not.toMatch(/(?!\n)\p{Cc}/u);
+});
+
+test('a terminal shows a budget bar beneath the Traffic, and a slow referee is announced', async () => {
+  const headcount = await install();
+  const args = ['run', 'Go', ...PINNED, '--referee', 'sleep 3', '--budget', '2', '--yes'];
+  const inTerminal = `stty cols 100 rows 30; ${quote([HEADCOUNT, ...args])}`;
+  const { stdout } = await execa('script', ['-qec', inTerminal, '/dev/null'], {
+    env: headcount.environment,
+    extendEnv: false,
+  });
+  expect(stdout).toContain('If there is a referee it runs once first');
+  expect(stdout).toMatch(/started +lead → owner: Go/);
+  expect(stdout).toMatch(/[█▒░]{24} \$[\d.]+ of \$2\.00 spent/);
+});
+
+test('attached files reach the agent, up to 20 MB in all', async () => {
+  const headcount = await install();
+  writeFiles(headcount.folder, { 'ci.log': 'Error: the ninth widget', 'half.bin': 'x'.repeat(11 * 2 ** 20) });
+  const attaching = (...files: string[]) =>
+    headcount.cli(['run', 'Read it', ...PINNED, '--yes', ...files.flatMap((file) => ['--attach', file])]);
+
+  expect(await attaching('half.bin', 'half.bin')).toMatchObject({
+    exitCode: 2,
+    stderr: expect.stringContaining('20 MB'),
+  });
+  const { exitCode, stderr } = await attaching('ci.log');
+  expect(exitCode).toBe(0);
+  expect(stderr).not.toContain('░');
+  expect(headcount.simulator.requests[0]!.allText).toContain('the ninth widget');
 });
 
 test('stopping a run makes the command that follows it exit 1', async () => {

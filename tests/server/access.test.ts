@@ -50,6 +50,22 @@ describe('a stranger', () => {
     expect(page.headers['x-content-type-options']).toBe('nosniff');
   });
 
+  test('gets pages whose every script carries a nonce that is new each time', async () => {
+    const nonces = new Set();
+    for (const headers of [{}, { 'content-security-policy': "script-src 'nonce-mine'" }] as Record<
+      string,
+      string
+    >[]) {
+      const page = await send(url, '/sign-in', { headers });
+      const [, nonce] = String(page.headers['content-security-policy']).match(
+        /script-src 'nonce-([\w-]{43})' 'strict-dynamic';/,
+      )!;
+      nonces.add(nonce);
+      for (const script of page.body.match(/<script[^>]*>/g)!) expect(script).toContain(`nonce="${nonce}"`);
+    }
+    expect(nonces.size).toBe(2);
+  });
+
   test.each(['Bearer wrong', 'Bearer ', 'Bearer null'])('gets 401 for the token in "%s"', async (bad) => {
     const answer = await command('runs', { authorization: bad });
     expect(answer.status).toBe(401);
@@ -91,11 +107,21 @@ describe('the owner', () => {
     );
   });
 
+  test('is given an OpenAPI document with every command and its input', async () => {
+    const { paths } = JSON.parse((await send(url, '/api/openapi.json', { headers: { authorization } })).body);
+    for (const [name, { about }] of Object.entries(COMMANDS))
+      expect(paths[`/api/owner/${name}`].post.summary).toBe(about);
+    expect(paths['/api/owner/submit'].post.requestBody.content['application/json'].schema).toMatchObject({
+      required: ['need'],
+      properties: { care: { enum: ['light', 'medium', 'high', 'xhigh', 'max'], default: 'medium' } },
+    });
+  });
+
   test('keeps secrets that no other user can read', () => {
     const secrets = path.join(headcount.home, 'secrets');
     expect(statSync(headcount.home).mode & 0o777).toBe(0o700);
     expect(readdirSync(secrets).map((name) => statSync(path.join(secrets, name)).mode & 0o777)).toEqual([
-      0o600, 0o600, 0o600,
+      0o600,
     ]);
   });
 });

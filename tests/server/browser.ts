@@ -3,8 +3,8 @@ import { type IncomingMessage, request } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { io } from 'socket.io-client';
 import { onTestFinished } from 'vitest';
-import { Passwords } from '@/lib/server/passwords';
-import { Secrets } from '@/lib/server/secrets';
+import { findHolder } from '@/lib/server/lock';
+import { localToken } from '@/lib/server/secrets';
 
 type Headers = Record<string, string>;
 
@@ -17,26 +17,44 @@ export async function send(url: string, path: string, options: { headers?: Heade
   return { status: response.statusCode, headers: response.headers, body: await text(response) };
 }
 
-export const tokenOf = (link: string) => new URL(link).searchParams.get('token')!;
-
-export async function choosePassword(home: string, password: string) {
-  const passwords = new Passwords(new Secrets(home));
-  await passwords.set({ token: tokenOf(passwords.issueLink('http://localhost')), password });
+/** One owner command over HTTP. */
+export async function command(url: string, headers: Headers, name: string, input: object = {}) {
+  const { status, body } = await send(url, `/api/owner/${name}`, { headers, body: JSON.stringify(input) });
+  return { status, value: JSON.parse(body) };
 }
+
+export const bearer = (token: string) => ({ authorization: `Bearer ${token}` });
+
+export const tokenOf = (link: string) => new URL(link, 'http://localhost').searchParams.get('token')!;
+
+/** A new one-time link for the first owner of a running dashboard. */
+export async function passwordLink(home: string): Promise<string> {
+  const { url } = (await findHolder(home))!;
+  return url + (await command(url, bearer(localToken(home)), 'passwordLink')).value.path;
+}
+
+export const join = (link: string, password: string) =>
+  signInBy('link', new URL(link).origin, { token: tokenOf(link), password });
+
+export const choosePassword = async (home: string, password: string) =>
+  join(await passwordLink(home), password);
+
+export const signIn = (url: string, password: string, headers?: Headers) =>
+  signInBy('password', url, { password }, headers);
 
 const cookiesOf = (setCookie: string[] = []) => setCookie.map((line) => line.split(';')[0]).join('; ');
 
 /** The requests that next-auth's client makes. */
-export async function signIn(url: string, password: string, headers: Headers = {}) {
+async function signInBy(way: string, url: string, fields: Record<string, string>, headers: Headers = {}) {
   const csrf = await send(url, '/api/auth/csrf', { headers });
   const { csrfToken } = JSON.parse(csrf.body);
-  const answer = await send(url, '/api/auth/callback/password', {
+  const answer = await send(url, `/api/auth/callback/${way}`, {
     headers: {
       ...headers,
       cookie: cookiesOf(csrf.headers['set-cookie']),
       'content-type': 'application/x-www-form-urlencoded',
     },
-    body: new URLSearchParams({ csrfToken, password, json: 'true' }).toString(),
+    body: new URLSearchParams({ csrfToken, ...fields, json: 'true' }).toString(),
   });
   const session = answer.headers['set-cookie']?.find((line) => line.includes('.session='));
   return { session, cookie: cookiesOf(session ? [session] : []), next: new URL(JSON.parse(answer.body).url) };

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { eventually, install } from '../support/installation';
-import { choosePassword, send } from './browser';
+import { join, send } from './browser';
 
 test('serve listens on loopback, prints a link until a password is set, and stops cleanly', async () => {
   const headcount = await install({ env: { LANG: 'tr_TR.UTF-8', LC_ALL: 'tr_TR.UTF-8' } });
@@ -15,11 +15,16 @@ test('serve listens on loopback, prints a link until a password is set, and stop
   });
   expect(await headcount.server()).toBeNull();
 
-  await choosePassword(headcount.home, 'correct horse battery');
   const second = await headcount.serve();
-  expect((await headcount.json(['password-link'])).value.link).toContain(`${second.url}/welcome?token=`);
-  second.child.kill('SIGINT');
-  expect(await second.child).toMatchObject({ exitCode: 0, stdout: expect.not.stringContaining('token') });
+  const { link } = (await headcount.json(['password-link'])).value;
+  expect(link).toContain(`${second.url}/welcome?token=`);
+  expect((await join(link, 'correct horse battery')).session).toBeDefined();
+  second.child.kill('SIGHUP');
+  await second.child;
+
+  const third = await headcount.serve();
+  third.child.kill('SIGINT');
+  expect(await third.child).toMatchObject({ exitCode: 0, stdout: expect.not.stringContaining('token') });
 });
 
 test('a second server is refused by name, and a killed one’s folder is taken over, however long its path', async () => {

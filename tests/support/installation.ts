@@ -9,6 +9,8 @@ import { findHolder } from '@/lib/server/lock';
 import { say } from '@/simulator/moves';
 import { type Script, startSimulator } from '@/simulator/simulator';
 
+export const HEADCOUNT = packagePath('dist', 'headcount.js');
+
 /** With these, planning calls no model. */
 export const PINNED = ['--type', 'bug-fix', '--pattern', 'solo', '--model', 'claude-sonnet-5-6'];
 
@@ -41,17 +43,17 @@ export async function openInstallation({
     ...env,
   };
 
-  const spawn = (args: string[], { cwd = folder, env = {} }) =>
-    execa(packagePath('dist', 'headcount.js'), args, {
+  const spawn = (args: string[], { cwd = folder, env = {}, input = '' }) =>
+    execa(HEADCOUNT, args, {
       cwd,
       env: { ...environment, ...env },
       extendEnv: false,
       reject: false,
       all: true,
-      stdin: 'ignore',
+      input,
     });
 
-  function cli(args: string[], options: { cwd?: string; env?: Options['env'] } = {}) {
+  function cli(args: string[], options: { cwd?: string; env?: Options['env']; input?: string } = {}) {
     const child = spawn(args, options);
     children.push(child);
     return child;
@@ -77,6 +79,7 @@ export async function openInstallation({
     folder,
     home,
     simulator,
+    environment,
     cli,
     json,
     launch,

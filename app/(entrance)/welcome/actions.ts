@@ -1,9 +1,13 @@
 'use server';
 
-import { attempt } from '@/app/owner-action';
-import { setPassword } from '@/lib/server/session';
+import { cookies } from 'next/headers';
+import { entrance } from '@/lib/server/session';
 
-/** Open to anyone: the one-time token is the proof. */
-export async function choosePassword(input: { token: string; password: string }) {
-  return attempt(() => setPassword(input));
+const TEN_MINUTES = 600;
+
+/** Keeps the one-time link while its holder signs in elsewhere. Open to anyone: the link is the proof. */
+export async function carryLink(token: string) {
+  const { access } = await entrance();
+  const options = { httpOnly: true, sameSite: 'lax', path: '/api/auth', maxAge: TEN_MINUTES } as const;
+  (await cookies()).set(access.linkCookie, token, options);
 }

@@ -7,8 +7,7 @@ import { describeBriefly } from '@/lib/cli/views/run';
 async function approve(cardId: string, options: { amount?: string; answer?: string }): Promise<void> {
   let run = await call('approve', { cardId, amountUsd: options.amount, answer: options.answer });
   // Whoever approves a merge expects it in the repository when the command returns.
-  if (run.cards.some(({ id, kind }) => id === cardId && kind === 'merge'))
-    run = await follow(run.id, () => {});
+  if (run.cards.some(({ id, kind }) => id === cardId && kind === 'merge')) run = await follow(run.id);
   print(run, describeBriefly);
   if (run.cards.some(({ id, status }) => id === cardId && status === 'open')) process.exitCode = EXIT.failed;
 }

@@ -1,9 +1,10 @@
 import type { Command } from 'commander';
-import { call, follow } from '@/lib/cli/client';
+import { call } from '@/lib/cli/client';
+import { watch } from '@/lib/cli/live-view';
 import { type NeedOptions, needInput, wholeNumber, withNeed } from '@/lib/cli/options';
-import { EXIT, print, progress } from '@/lib/cli/output';
+import { EXIT, print, printPatch, progress } from '@/lib/cli/output';
 import { describePlan } from '@/lib/cli/views/plan';
-import { describeDiff, describeLine, describeRun, describeRuns } from '@/lib/cli/views/run';
+import { describeDiff, describeRun, describeRuns } from '@/lib/cli/views/run';
 import type { RunStatus } from '@/lib/core/words';
 import type { RunView } from '@/lib/owner/views';
 
@@ -21,7 +22,20 @@ const EXIT_FOR: Record<RunStatus, number> = {
   held: EXIT.needsOwner,
 };
 
-const waitFor = (runId: string) => follow(runId, (line) => progress(describeLine(line)));
+/** Bad input is refused sooner than this, and so stays one message. */
+const SLOW_PLANNING_MS = 2000;
+
+async function submit(need: string, options: NeedOptions): Promise<RunView> {
+  let notice: NodeJS.Timeout | undefined;
+  const onSend = () => {
+    notice ??= setTimeout(
+      progress,
+      SLOW_PLANNING_MS,
+      'Planning. If there is a referee it runs once first, which can take a while.',
+    );
+  };
+  return call('submit', await needInput(need, options), { onSend }).finally(() => clearTimeout(notice));
+}
 
 function printOutcome(run: RunView): void {
   print(run, describeRun);
@@ -33,7 +47,7 @@ async function start(submitted: RunView, { yes, detach }: StartOptions): Promise
   const run = yes && card ? await call('approve', { cardId: card.id }) : submitted;
   if (detach) return printOutcome(run);
   if (run.status === 'running') progress(`Following ${run.id}. Ctrl-C leaves it running.`);
-  printOutcome(await waitFor(run.id));
+  printOutcome(await watch(run.id));
 }
 
 const withStart = (command: Command) =>
@@ -51,7 +65,7 @@ export function addRunCommands(program: Command): void {
   withStart(withNeed(program.command('run')))
     .description('plan a need and run it, until it ends or waits for you')
     .action(async (need: string, options: NeedOptions & StartOptions) => {
-      await start(await call('submit', await needInput(need, options)), options);
+      await start(await submit(need, options), options);
     });
 
   withStart(program.command('demo'))
@@ -72,7 +86,7 @@ export function addRunCommands(program: Command): void {
     .description('print a run')
     .option('--wait', 'once it ends or waits for you')
     .action(async (runId: string, { wait }: { wait?: boolean }) => {
-      if (wait) printOutcome(await waitFor(runId));
+      if (wait) printOutcome(await watch(runId));
       else print(await call('run', { runId }), (run) => describeRun(run, { withTraffic: true }));
     });
 
@@ -81,7 +95,7 @@ export function addRunCommands(program: Command): void {
     .description("print a run's change, or one agent's work so far")
     .action(async (runId: string, handle?: string) => {
       const diff = await call('diff', { runId, handle });
-      print(diff, describeDiff);
+      printPatch(diff, describeDiff(diff));
       if (diff.truncated) progress('The change is over the size limit, so some files are left out.');
     });
 

@@ -1,18 +1,10 @@
-import { type Command, Option } from 'commander';
+import type { Command } from 'commander';
 import { BACKGROUND_COMMAND, serveInBackground } from '@/lib/cli/background';
-import { wholeNumber } from '@/lib/cli/options';
-import { print, progress } from '@/lib/cli/output';
+import { publicUrlOption, wholeNumber } from '@/lib/cli/options';
+import { print } from '@/lib/cli/output';
 import { badInput } from '@/lib/core/problem';
 import { DEFAULT_PORT, openHome } from '@/lib/server/environment';
-import { findHolder } from '@/lib/server/lock';
-import { parsePublicUrl } from '@/lib/server/origin';
-import { Passwords } from '@/lib/server/passwords';
-import { Secrets } from '@/lib/server/secrets';
-
-const publicUrlOption = () =>
-  new Option('--public-url <url>', 'the address that browsers open, when it is a proxy or a host name').env(
-    'HEADCOUNT_PUBLIC_URL',
-  );
+import { parseOrigin } from '@/lib/server/origin';
 
 async function serve(options: { port: string; host: string; publicUrl?: string }): Promise<void> {
   const port = wholeNumber('--port', options.port, 65_535);
@@ -20,7 +12,7 @@ async function serve(options: { port: string; host: string; publicUrl?: string }
   if (!options.host) throw badInput('--host is empty: give an address of this machine, or leave it out.');
   const site = {
     host: options.host,
-    publicUrl: options.publicUrl ? parsePublicUrl(options.publicUrl) : undefined,
+    publicUrl: options.publicUrl ? parseOrigin(options.publicUrl, 'The public URL') : undefined,
   };
   const { runServer } = await import('@/lib/server/server');
   await runServer({
@@ -44,15 +36,6 @@ async function work(): Promise<void> {
   );
 }
 
-async function printPasswordLink({ publicUrl }: { publicUrl?: string }): Promise<void> {
-  const home = openHome();
-  const running = (await findHolder(home))?.dashboardUrl;
-  const origin =
-    running ?? (publicUrl ? parsePublicUrl(publicUrl).origin : `http://127.0.0.1:${DEFAULT_PORT}`);
-  print({ link: new Passwords(new Secrets(home)).issueLink(origin) }, ({ link }) => link);
-  if (!running) progress('The dashboard is not running. Start `headcount serve`, then open the link.');
-}
-
 export function addServerCommands(program: Command): void {
   program
     .command('serve')
@@ -62,10 +45,5 @@ export function addServerCommands(program: Command): void {
     .addOption(publicUrlOption())
     .action(serve);
   program.command('worker').description('run turns in one more process, on a Postgres server').action(work);
-  program
-    .command('password-link')
-    .description('print a one-time link that sets a new password')
-    .addOption(publicUrlOption())
-    .action(printPasswordLink);
   program.command(BACKGROUND_COMMAND, { hidden: true }).action(serveInBackground);
 }

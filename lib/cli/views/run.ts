@@ -13,6 +13,26 @@ const need = (run: RunSummary, maxLength: number) =>
 export const describeLine = ({ from, to, kind, text }: TrafficLine): string =>
   `${kind.padEnd(9)} ${from} → ${to}: ${oneLine(text, 160)}`;
 
+const BAR_WIDTH = 24;
+const MOST_WORKERS_SHOWN = 5;
+
+/** Beneath the Traffic in a terminal: spent, reserved and free money, and who is at work. */
+export function describeLive(run: RunView): string {
+  const cells = (usd: number) => Math.min(BAR_WIDTH, Math.ceil((BAR_WIDTH * usd) / run.capUsd) || 0);
+  const bar = '█'
+    .repeat(cells(run.spentUsd))
+    .padEnd(cells(run.spentUsd + run.reservedUsd), '▒')
+    .padEnd(BAR_WIDTH, '░');
+  const working = run.agents.filter(({ status }) => status === 'working');
+  return lines(
+    `\n${bar} ${spend(run)} spent, ${formatUsd(run.reservedUsd)} reserved`,
+    ...working
+      .slice(0, MOST_WORKERS_SHOWN)
+      .map(({ handle, activity }) => `@${handle}: ${oneLine(activity, 60)}`),
+    working.length > MOST_WORKERS_SHOWN && `and ${working.length - MOST_WORKERS_SHOWN} more at work`,
+  );
+}
+
 export const describeDiff = ({ patch }: Diff): string => patch || 'No files have changed.';
 
 export const describeRuns = (runs: RunSummary[]): string =>

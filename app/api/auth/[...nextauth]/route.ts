@@ -1,23 +1,74 @@
 import type { NextRequest } from 'next/server';
-import NextAuth from 'next-auth';
+import NextAuth, { type AuthOptions } from 'next-auth';
 import Credentials from 'next-auth/providers/credentials';
+import GitHub from 'next-auth/providers/github';
+import { isProblem, rootMessageOf } from '@/lib/core/problem';
+import type { OutsideProvider } from '@/lib/server/providers';
 import { runtime } from '@/lib/server/runtime';
 
-const password = Credentials({
-  id: 'password',
-  credentials: { password: { label: 'Password', type: 'password' } },
-  async authorize(credentials) {
-    const edition = await runtime().access.passwords.verify(String(credentials?.password ?? ''));
-    return edition === null ? null : { id: edition, name: 'Owner' };
-  },
-});
+type Provider = AuthOptions['providers'][number];
+
+/** next-auth sends an error's message to the browser, and only a Problem's is fit for that. */
+function conceal(error: unknown): never {
+  if (isProblem(error)) throw error;
+  console.error(`Could not sign someone in: ${rootMessageOf(error)}`);
+  throw new Error('Signing in failed. The server’s log has the details.');
+}
+
+const byPassword = (
+  id: string,
+  field: string,
+  check: (who: string, password: string) => Promise<string | null>,
+) =>
+  Credentials({
+    id,
+    credentials: { [field]: {}, password: {} },
+    async authorize(given) {
+      const edition = await check(String(given?.[field] ?? ''), String(given?.password ?? '')).catch(conceal);
+      return edition === null ? null : { id: edition };
+    },
+  });
+
+/** Each gives as its user's id an identity that is unique among all providers. */
+function outside({ id, name, issuer, ...client }: OutsideProvider): Provider {
+  if (id === 'github') return GitHub({ ...client, profile: (account) => ({ id: `github ${account.id}` }) });
+  return {
+    ...client,
+    id,
+    name,
+    type: 'oauth',
+    wellKnown: `${issuer}/.well-known/openid-configuration`,
+    idToken: true,
+    checks: ['pkce', 'state', 'nonce'],
+    profile: ({ sub }: { sub: string }) => ({ id: `${issuer} ${sub}` }),
+  };
+}
 
 function handle(
   request: NextRequest,
   context: { params: Promise<{ nextauth: string[] }> },
 ): Promise<Response> {
-  const secure = request.headers.get('x-forwarded-proto') === 'https';
-  return NextAuth(request, context, { ...runtime().access.authOptions(secure), providers: [password] });
+  const { access, providers } = runtime();
+  const { signIn } = access;
+  let outsidersEdition: string | null = null;
+
+  return NextAuth(request, context, {
+    ...access.authOptions(request.headers.get('x-forwarded-proto') === 'https'),
+    providers: [
+      byPassword('password', 'name', (name, password) => signIn.withPassword(name, password)),
+      byPassword('link', 'token', (token, password) => signIn.joinWithPassword(token, password)),
+      ...providers.map(outside),
+    ],
+    callbacks: {
+      async signIn({ user, account }) {
+        if (account?.type !== 'oauth') return true;
+        const link = request.cookies.get(access.linkCookie)?.value;
+        outsidersEdition = await signIn.withIdentity(user.id, link).catch(conceal);
+        return outsidersEdition !== null;
+      },
+      jwt: ({ token }) => ({ sub: outsidersEdition ?? token.sub }),
+    },
+  });
 }
 
 export { handle as GET, handle as POST };

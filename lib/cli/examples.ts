@@ -1,0 +1,32 @@
+/** What `--help` shows under each command. The empty name is the program's own. */
+export const EXAMPLES: Record<string, string[]> = {
+  '': [
+    'demo --yes',
+    'serve',
+    'run "Fix the failing date test" --repo . --referee "npm test" --budget 2 --yes',
+    'help run',
+  ],
+  serve: ['serve --port 8080', 'serve --public-url https://headcount.example.com'],
+  plan: ['plan "Speed up the CSV import" --repo . --care high'],
+  run: [
+    'run "Fix the failing date test" --repo . --referee "npm test" --setup "npm ci" --budget 2 --yes',
+    'run "Match this design" --repo . --attach design.png --detach',
+    'run "Name the product" --pattern market --width 4 --judge "Short, and easy to say"',
+  ],
+  runs: ['runs --limit 10 --json'],
+  show: ['show RUN --wait'],
+  diff: ['diff RUN', 'diff RUN lead'],
+  approve: ['approve CARD', 'approve CARD --amount 1.50', 'approve CARD --answer "Use tabs"'],
+  deny: ['deny CARD --reason "Keep the public API as it is"'],
+  send: ['send RUN lead "Also cover the empty list"', 'send RUN lead "The log from CI" --attach ci.log'],
+  stop: ['stop RUN', 'stop RUN tester'],
+  resume: ['resume RUN --add 1'],
+  verdict: ['verdict RUN pass'],
+  hires: ['hires TEAM auto'],
+  payoff: ['payoff --type bug-fix', 'payoff import rows.csv --preview', 'payoff export > rows.csv'],
+  replay: ['replay rows.csv --warm 100 --care high'],
+  people: ['people invite reviewer', 'people role reviewer owner', 'people remove reviewer'],
+  tokens: ['tokens create laptop --role owner', 'tokens revoke TOKEN_ID'],
+  audit: ['audit --run RUN'],
+  login: ['login https://headcount.example.com', 'login https://headcount.example.com < token.txt'],
+};

@@ -1,0 +1,41 @@
+import { readFileSync } from 'node:fs';
+import { execa } from 'execa';
+import { parse } from 'shell-quote';
+import { expect, test } from 'vitest';
+import { EXAMPLES } from '@/lib/cli/examples';
+import { program } from '@/lib/cli/program';
+import { packagePath } from '@/lib/core/package-path';
+import { HEADCOUNT } from '../support/installation';
+
+const listed = (command: typeof program) =>
+  command
+    .createHelp()
+    .visibleCommands(command)
+    .filter((each) => each.name() !== 'help');
+
+test('--help shows examples, and each uses commands and options that exist', async () => {
+  expect((await execa(HEADCOUNT, ['run', '--help'])).stdout).toContain('Examples:\n  headcount run "');
+
+  for (const example of Object.values(EXAMPLES)
+    .flat()
+    .filter((each) => !each.startsWith('help'))) {
+    const words = parse(example).filter((word) => typeof word === 'string');
+    const top = program.commands.find((each) => each.name() === words[0]);
+    const command = top?.commands.find((each) => each.name() === words[1]) ?? top;
+    expect(command, example).toBeDefined();
+    const flags = command!.options.map(({ long }) => long);
+    expect(
+      words.filter((word) => word.startsWith('--') && !flags.includes(word)),
+      example,
+    ).toEqual([]);
+  }
+});
+
+test('the manual lists every command', () => {
+  const manual = readFileSync(packagePath('docs', 'cli.md'), 'utf8');
+  const names = listed(program).flatMap((top) => [
+    top.name(),
+    ...listed(top).map((sub) => `${top.name()} ${sub.name()}`),
+  ]);
+  expect(names.filter((name) => !new RegExp(`\`${name}[\` ]`).test(manual))).toEqual([]);
+});
