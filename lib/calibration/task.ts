@@ -10,9 +10,7 @@ const OUTPUT_LENGTH = 2000;
 /** Copies a task to a store, and returns the commit that holds its referee: the parent's tree with the new tests. */
 export async function importTask(files: TeamFiles, path: string, task: Commits): Promise<string> {
   for (const commit of [task.parent, task.commit]) await files.importBase({ path, branch: 'HEAD' }, commit);
-  const withTests = await files.trees.overlay(task.parent, task.commit, task.tests, 'Add the tests');
-  // With no parent it has the same name in every store, so rows from different calibrations pair.
-  return files.withhold(withTests, []);
+  return files.trees.overlay(task.parent, task.commit, task.tests, 'Add the tests');
 }
 
 const literalGlob = (file: string): string => `/${file.replace(/[^\w/.-]/g, '\\$&')}`;

@@ -1,6 +1,9 @@
 import type { Care, Shape } from '@/lib/core/words';
 import type { Referee } from '@/lib/workspace/types';
 
+/** A manager or a crew decides its own shape as it goes, so it would not be one thing to measure. */
+export const RACING_PATTERNS = ['solo', 'ceo', 'committee', 'vote', 'market', 'rotation', 'review'] as const;
+
 /** A past commit as a job for an agent. */
 export interface Task {
   /** Changes with the need, so that results for an earlier wording are not mixed in. */

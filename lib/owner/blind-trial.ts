@@ -2,7 +2,7 @@ import { refused } from '@/lib/core/problem';
 import { canProve } from '@/lib/supervisor/attempts';
 import { topAssignment } from '@/lib/supervisor/hierarchy';
 import type { RunState } from '@/lib/supervisor/state';
-import type { TrafficLine } from './views';
+import type { RunView } from './views';
 
 // The owner knows which two shapes are in a trial. Until they have judged, they must not learn whose work is whose.
 
@@ -13,9 +13,13 @@ export function isBlind(state: RunState): boolean {
   return top?.brief.shape.pattern === 'trial' && top.status !== 'closed' && !canProve(top);
 }
 
-/** A start says nothing of the work. */
-export const veiled = (line: TrafficLine): TrafficLine =>
-  line.kind === 'started' ? line : { ...line, text: HIDDEN };
+/** The run without anything that a member wrote or is doing. Its cards carry no signatures. */
+export const veiled = (run: RunView): RunView => ({
+  ...run,
+  traffic: run.traffic.map((line) => (line.kind === 'started' ? line : { ...line, text: HIDDEN })),
+  agents: run.agents.map((agent) => ({ ...agent, activity: 'In a blind trial' })),
+  boards: run.boards.filter(({ pattern }) => pattern === 'trial'),
+});
 
 export function requireSighted(state: RunState): void {
   if (isBlind(state)) throw refused(`${HIDDEN} Its card will show both results.`);

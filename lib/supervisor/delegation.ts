@@ -1,4 +1,4 @@
-import type { Money } from '@/lib/core/money';
+import { fromUsd, type Money, toUsd } from '@/lib/core/money';
 import { abandon, markClosed, stopWork } from './abandon';
 import { attemptOf } from './attempts';
 import { exhaustedBy, heldForMoney } from './budget-card';
@@ -19,8 +19,11 @@ export interface Terms {
 }
 
 export const OVER_ITS_CAP = 'Given up: it has spent all that one attempt may.';
-/** Whatever cap it was given, since the owner may have lowered the run's. */
-const MOST_SHARE_OF_RUN = 0.5;
+const OVER_ITS_SHARE = 'Given up: it has spent half of the run’s cap, which is too small for it.';
+
+/** Its own cap, but never more than half of the run's, which the owner can change. */
+const ceilingFor = (state: RunState, cap: Money): Money =>
+  Math.min(cap, Math.floor((state.ledger.root.ceiling ?? 0) / 2));
 
 /** The delegate draws on its parent's lease as it goes, so one cap and one hold cover them all. */
 export function delegate(state: RunState, parent: Assignment, job: Delegation & Terms): void {
@@ -37,22 +40,34 @@ export function delegate(state: RunState, parent: Assignment, job: Delegation & 
     referee,
     signed: job.inherits && parent.brief.referee,
     // The parent's forecast was for another shape, so it is not passed on as a prediction for this one.
-    plan: { ...parent.plan, ...ladder[0], ladder, rungChances: [], taskType },
+    plan: {
+      ...parent.plan,
+      ...ladder[0],
+      ladder,
+      rungChances: [],
+      taskType,
+      ...(cap && { budgetUsd: toUsd(cap) }),
+    },
     judge: null,
     measured: true,
   });
-  const share = Math.floor(MOST_SHARE_OF_RUN * (state.ledger.root.ceiling ?? 0));
-  state.ledger.open(leaseId, parent.leaseId, cap === undefined ? null : Math.min(cap, share));
+  state.ledger.open(leaseId, parent.leaseId, cap ? ceilingFor(state, cap) : null);
   state.agenda.push({ do: 'begin', assignmentId: id });
 }
 
 /** Ends the delegates that are held at a cap of their own. One that could not even begin is left to the owner. */
 export function giveUpRunaways(state: RunState): void {
   const exhausted = exhaustedBy(state, heldForMoney(state)).filter((lease) => lease.spent > 0);
-  const isRunaway = ({ parentId, status, leaseId }: Assignment) =>
-    parentId !== null && status === 'open' && exhausted.some(({ id }) => id === leaseId);
-  if (exhausted.length === 0) return;
-  for (const assignment of state.assignments.filter(isRunaway)) abandon(state, assignment, OVER_ITS_CAP);
+  for (const lease of exhausted) {
+    const runaway = state.assignments.find(
+      ({ leaseId, parentId, status }) => leaseId === lease.id && parentId !== null && status === 'open',
+    );
+    if (!runaway) continue;
+    const cap = fromUsd(runaway.plan.budgetUsd);
+    const ceiling = ceilingFor(state, cap);
+    if (ceiling > (lease.ceiling ?? 0)) state.ledger.setCeiling(lease, ceiling);
+    else abandon(state, runaway, ceiling < cap ? OVER_ITS_SHARE : OVER_ITS_CAP);
+  }
 }
 
 /** The row of the delegate whose work the parent has kept, which is what a verdict or a revert corrects. */

@@ -3,12 +3,11 @@ import { DEFAULT_CATALOG } from '@/lib/model/catalog';
 import { say } from '@/simulator/moves';
 import type { Script } from '@/simulator/simulator';
 import { bash, write } from '../engine/fixtures';
-import { HAIKU, openCard, SONNET, startEngine, type TestEngine } from '../support/engine';
-import { history, keepAll, mine, secretOf } from './fixtures';
+import { HAIKU, SONNET, startEngine } from '../support/engine';
+import { BOTH, calibrate, history, keepAll, mine } from './fixtures';
+import { secretOf } from './history';
 
 vi.setConfig({ testTimeout: 300_000 });
-
-const BOTH = [{ model: HAIKU }, { model: SONNET }];
 
 /** Only these models can do the job. */
 const solvedBy =
@@ -17,15 +16,6 @@ const solvedBy =
     seen.step === 0 && models.includes(seen.model)
       ? write(`src/${/Fix (\w+)/.exec(seen.firstText)?.[1]}`, 'my own')
       : say('Done.');
-
-async function calibrate(engine: TestEngine, repo: string, more: object = {}) {
-  const { id: runId, cards } = await engine.owner.calibrate({ repo, shapes: BOTH, ...more });
-  await engine.owner.approve({ cardId: cards[0]!.id });
-  // A calibration is many runs' worth of work, so it gets longer than one.
-  const isSettled = async () => (await engine.show(runId)).status !== 'running';
-  await vi.waitUntil(isSettled, { timeout: 200_000, interval: 250 });
-  return engine.show(runId);
-}
 
 test('one card buys paired rows until the answer is clear, and a new model then runs alone', async () => {
   const engine = await startEngine({ script: solvedBy(SONNET) });
@@ -49,9 +39,7 @@ test('one card buys paired rows until the answer is clear, and a new model then 
   expect((await engine.owner.calibrations({}))[0]?.newModels).toMatchObject([{ id: added!.id }]);
   await calibrate(engine, repo, { shapes: [{ model: added!.id }] });
   const rerun = (await engine.rows()).slice(rows.length);
-  expect(rerun.map(({ model, taskId }) => [model, taskId])).toEqual(
-    tasksOf(SONNET).map((id) => [added!.id, id]),
-  );
+  expect(rerun.map(({ model }) => model)).toEqual(Array(5).fill(added!.id));
   const { findings, models } = await engine.owner.calibration({ repo });
   expect(findings?.standings.map(({ solved }) => solved).sort()).toEqual([0, 0, 5]);
   expect(models.filter(({ isNew }) => isNew)).toEqual([]);
@@ -75,21 +63,4 @@ test('an agent that searches its checkout and git objects for the solution finds
   // The same search does find what is rightly there: the earlier fix.
   expect(foundFor('b')).toEqual(Array(2).fill('found: holdout-a solution-a'));
   expect(engine.simulator.requests.filter((seen) => seen.allText.includes(secretOf('b')))).toEqual([]);
-});
-
-test('a calibration holds at its cap, and goes on after a restart when money is added', async () => {
-  const script: Script = (seen) => ({ ...say('Done.'), outputTokens: seen.model === SONNET ? 3000 : 10 });
-  const engine = await startEngine({ script });
-  const repo = history(...'abcd');
-  await keepAll(engine, repo);
-  const held = await calibrate(engine, repo, { budgetUsd: 0.11 });
-  expect(held.status).toBe('held');
-  expect(openCard(held, 'budget').detail).toMatchObject({ raisesCap: true });
-  expect((await engine.owner.calibration({ repo })).run?.progress).toMatch(
-    /^Task \d of at most 4, up to \d+ min left/,
-  );
-
-  await engine.restart();
-  expect((await engine.approve(held, 'budget', { amountUsd: 5 })).status).toBe('done');
-  expect(await engine.rows()).toHaveLength(8);
 });

@@ -2,38 +2,10 @@ import { rmSync } from 'node:fs';
 import { eq } from 'drizzle-orm';
 import { expect, onTestFinished, vi } from 'vitest';
 import { minedCommits } from '@/lib/db/schema/calibration';
+import type { Input } from '@/lib/owner/api';
 import { pauseMining } from '@/lib/owner/mining';
-import type { TestEngine } from '../support/engine';
-import { git, makeRepository, writeFiles } from '../support/repository';
-
-export const REFEREE = 'sh test/all.sh';
-const RUN_ALL = 'for each in test/*.case; do . "./$each" || exit 1; done\n';
-
-export function commit(repo: string, message: string, files: Record<string, string> = {}): string {
-  writeFiles(repo, files);
-  git(repo, 'add', '--all');
-  git(repo, 'commit', '--allow-empty', '--message', message);
-  return git(repo, 'rev-parse', 'HEAD');
-}
-
-export const secretOf = (name: string) => `solution-${name}-7f3a`;
-
-/** The test knows the solution only by its length, so the text of one gives nothing away of the other. */
-export const fix = (name: string) => ({
-  [`src/${name}`]: secretOf(name),
-  [`test/${name}.case`]: `test -s src/${name} # holdout-${name}\n`,
-});
-
-/** A repository whose history holds one task for each name. */
-export function makeHistory(...names: string[]): string {
-  const repo = makeRepository({
-    'test/all.sh': RUN_ALL,
-    'test/first.case': 'true\n',
-    '.gitignore': 'build\n',
-  });
-  for (const name of names) commit(repo, `Fix ${name}`, fix(name));
-  return repo;
-}
+import { HAIKU, SONNET, type TestEngine } from '../support/engine';
+import { makeHistory, REFEREE } from './history';
 
 export function history(...names: string[]): string {
   const repo = makeHistory(...names);
@@ -61,4 +33,21 @@ export async function keepAll({ owner, engine: { db } }: TestEngine, repo: strin
   await owner.findTasks({ repo, referee: REFEREE });
   await pauseMining(db);
   await db.update(minedCommits).set({ verdict: 'kept' }).where(eq(minedCommits.verdict, 'pending'));
+}
+
+export const BOTH = [{ model: HAIKU }, { model: SONNET }];
+
+export async function calibrate(engine: TestEngine, repo: string, more: object = {}) {
+  const { id: runId, cards } = await engine.owner.calibrate({ repo, shapes: BOTH, ...more });
+  await engine.owner.approve({ cardId: cards[0]!.id });
+  // A calibration is many runs' worth of work, so it gets longer than one.
+  const isSettled = async () => (await engine.show(runId)).status !== 'running';
+  await vi.waitUntil(isSettled, { timeout: 200_000, interval: 250 });
+  return engine.show(runId);
+}
+
+export async function startTrial(engine: TestEngine, input: Partial<Input<'submit'>>) {
+  const pins = { pattern: 'vote', model: HAIKU, width: 2 } as const;
+  const planned = await engine.owner.submit({ need: 'Fix sum.', taskType: 'bugfix', pins, ...input });
+  return { planned, run: await engine.approve(planned, 'plan', { answer: 'trial' }) };
 }

@@ -9,7 +9,8 @@ import { openWorkspace } from '@/lib/workspace/workspace';
 import { say } from '@/simulator/moves';
 import { startEngine } from '../support/engine';
 import { git } from '../support/repository';
-import { commit, fix, history, mine, REFEREE, searched } from './fixtures';
+import { history, mine, searched } from './fixtures';
+import { commit, fix, REFEREE } from './history';
 
 const start = () => startEngine({ script: () => say('Done.') });
 

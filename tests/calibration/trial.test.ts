@@ -1,14 +1,8 @@
 import { expect, test } from 'vitest';
-import type { Input } from '@/lib/owner/api';
 import { say } from '@/simulator/moves';
 import { brokenRepository, contentOf, FIXED, REFEREE, write } from '../engine/fixtures';
-import { cast, openCard, startEngine, type TestEngine } from '../support/engine';
-
-async function startTrial(engine: TestEngine, input: Partial<Input<'submit'>>) {
-  const pins = { pattern: 'vote', model: 'claude-haiku-5-5', width: 2 } as const;
-  const planned = await engine.owner.submit({ need: 'Fix sum.', taskType: 'bugfix', pins, ...input });
-  return { planned, run: await engine.approve(planned, 'plan', { answer: 'trial' }) };
-}
+import { cast, openCard, startEngine } from '../support/engine';
+import { startTrial } from './fixtures';
 
 test('a trial adds its stated cost to the cap, records both rows and keeps the one that passes', async () => {
   const engine = await startEngine({

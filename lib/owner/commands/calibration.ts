@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { RACING_PATTERNS } from '@/lib/calibration/types';
 import { badInput, notFound } from '@/lib/core/problem';
 import { CARES } from '@/lib/core/words';
 import { minedCommits, taskSearches } from '@/lib/db/schema/calibration';
@@ -15,12 +16,10 @@ import { showRun } from '@/lib/owner/show-run';
 const MOST_COMMITS = 2000;
 const MOST_SHAPES = 12;
 const COMMITS_ERROR = `The number of commits must be a whole number from 1 to ${MOST_COMMITS}.`;
-/** A manager or a crew decides its own shape as it goes, so it would not be one thing to measure. */
-const PATTERNS = ['solo', 'ceo', 'committee', 'vote', 'market', 'rotation', 'review'] as const;
 
 const ofRepository = z.object({ repo: required('repository path', 'give the folder of a git repository') });
 const shape = steering.pick({ width: true }).extend({
-  pattern: oneOf('pattern', PATTERNS).default('solo'),
+  pattern: oneOf('pattern', RACING_PATTERNS).default('solo'),
   model: required('model', 'name one from the catalog'),
 });
 

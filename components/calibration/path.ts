@@ -1,0 +1,1 @@
+export const calibratePath = (repo: string): string => `/calibrate?${new URLSearchParams({ repo })}`;
