@@ -53,13 +53,15 @@ const QUERIES: Record<string, () => string> = {
 
 async function time(label: string, rounds: number, work: (round: number) => Promise<unknown>) {
   const taken: number[] = [];
+  const before = process.cpuUsage();
   for (let round = 0; round < rounds; round++) {
     const started = performance.now();
     await work(round);
     taken.push(performance.now() - started);
   }
-  const figures = [0.5, 0.95, 1].map((share) => quantile(taken, share).toFixed(1).padStart(9));
-  console.log(label.padEnd(34) + figures.join(''));
+  const { user, system } = process.cpuUsage(before);
+  const figures = [...quantile(taken, [0, 0.5, 0.95]), (user + system) / 1000 / rounds];
+  console.log(label.padEnd(34) + figures.map((ms) => ms.toFixed(1).padStart(9)).join(''));
 }
 
 const home = mkdtempSync(path.join(tmpdir(), 'headcount-bench-'));
@@ -74,7 +76,7 @@ async function recall(db: Db, query: string) {
 }
 
 async function measure(db: Db): Promise<void> {
-  console.log(`${'ms'.padEnd(34)}   median      p95    worst`);
+  console.log(`${'ms'.padEnd(34)}  fastest   median      p95  own CPU`);
   await time('a project with no facts', SEARCHES, () => recall(db, phrase(15)));
   const cites = await pinOrRefuse(
     await headOf(repository),

@@ -26,7 +26,7 @@ test('a fact is added, found, turns stale, is corrected and exported', async ({ 
   writeFiles(repo, { 'sum.js': FIXED });
   git(repo, 'commit', '-am', 'Add');
   await field(page, 'Search memory').fill('subtracting');
-  await button(page, 'Search').click();
+  await page.keyboard.press('Enter');
   await expect(facts).toHaveText([/Stale/]);
 
   await button(facts, 'Edit').click();

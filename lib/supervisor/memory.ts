@@ -10,7 +10,7 @@ import type { Finding } from '@/lib/memory/finding';
 import { compareTests } from '@/lib/workspace/compare-tests';
 import { canProve } from './attempts';
 import type { Result } from './pattern';
-import { isForgetful, recall } from './recall';
+import { projectOf, recall } from './recall';
 import type { Agent, Assignment } from './records';
 import type { RunState } from './state';
 import type { ToolContext } from './tool';
@@ -19,10 +19,6 @@ const TESTS_NAMED = 3;
 
 /** What memory adds to an agent's first message. */
 export const recalledFor = (context: ToolContext): Promise<string | null> => recall(context);
-
-/** Scratch and scripted runs have no memory, and what a forgetful pattern does is an exercise. */
-export const projectOf = (state: RunState): string | null =>
-  state.team.demo || isForgetful(state) ? null : state.team.repository;
 
 type Note = Pick<Waiting, 'awaits' | 'vouchedBy'> & { commit: string; base?: string; proposer?: string };
 

@@ -17,7 +17,7 @@ export const RECALL_BUDGET = 3000;
 export const RECALLED = { ranked: 40, checked: 12 };
 
 /** A forgetful pattern is above all that its run does while it lasts: its delegates, and their hires too. */
-export const isForgetful = (state: RunState): boolean =>
+const isForgetful = (state: RunState): boolean =>
   state.assignments
     .all()
     .some(({ status, brief }) => status !== 'closed' && state.patterns[brief.shape.pattern].forgetful);
@@ -25,17 +25,21 @@ export const isForgetful = (state: RunState): boolean =>
 const holdsOutFiles = (state: RunState): boolean =>
   [state.run, ...state.assignments.all()].some(({ referee }) => referee?.holdout?.length);
 
-/** Null where there is no memory, and where any fact might give the answer away. */
-export const recallableProject = (state: RunState): string | null =>
-  state.team.demo || isForgetful(state) || holdsOutFiles(state) ? null : state.team.repository;
+/** Scratch and scripted runs have no memory, and what a forgetful pattern does is an exercise. */
+export const projectOf = (state: RunState): string | null =>
+  state.team.demo || isForgetful(state) ? null : state.team.repository;
 
-/** A blind role hears only of work that is over and in its own checkout: never its team's, or a try at its need. */
+/** Null too where any fact might give the answer away. */
+export const recallableProject = (state: RunState): string | null =>
+  holdsOutFiles(state) ? null : projectOf(state);
+
+/** A blind role hears only of work that its base holds already, and never of its team's or a try at its need. */
 async function fitForTheBlind({ services, run }: ToolContext, found: StoredFact[]): Promise<StoredFact[]> {
   const runIds = found.flatMap(({ runId }) => runId ?? []);
   const sources = runIds.length ? await services.db.select().from(runs).where(inArray(runs.id, runIds)) : [];
   const harmless = sources
     .filter(({ teamId, request }) => teamId !== run.teamId && request.need !== run.request.need)
-    .filter(({ endedAt, commit, mergedAs }) => endedAt && (!commit || (mergedAs && !run.baseRef)));
+    .filter(({ endedAt, mergedAs }) => mergedAs && endedAt && endedAt <= run.createdAt && !run.baseRef);
   return found.filter(({ runId }) => runId === null || harmless.some(({ id }) => id === runId));
 }
 

@@ -9,13 +9,17 @@ import { snapshotOf } from '@/lib/memory/snapshot';
 import { factsById } from '@/lib/memory/store';
 import { note, proposerOf } from '@/lib/supervisor/memory';
 import { recall, recallableProject } from '@/lib/supervisor/recall';
-import { defineTool, type Tool } from '@/lib/supervisor/tool';
+import { defineTool, type Tool, type ToolContext } from '@/lib/supervisor/tool';
 import { WITH_CHECKOUT, WITH_COLLEAGUES } from './kits';
+
+/** Definitions are paid for with every request. */
+const isOffered = ({ team }: ToolContext): boolean => team.repository !== null && !team.demo;
 
 const recallTool = defineTool({
   name: 'recall',
   kits: WITH_CHECKOUT,
   effect: 'reads',
+  isOffered,
   input: z.object({ query: z.string() }),
   activity: ({ query }) => `Recalling ${query}`,
   run: async ({ query }, context) => (await recall(context, query)) ?? 'Memory has nothing on that for you.',
@@ -25,6 +29,7 @@ const rememberTool = defineTool({
   name: 'remember',
   kits: [...WITH_COLLEAGUES, 'reader'],
   effect: 'talks',
+  isOffered,
   input: z.object({
     kind: z.enum(['lesson', 'debt']),
     text: z.string().trim().min(1).max(MAX_FACT_LENGTH),

@@ -109,6 +109,7 @@ describe('what an agent is told', () => {
     expect(project.told()).not.toContain('another project');
 
     await project.play(ASKS, { repo: undefined });
+    expect(project.simulator.requests[0]!.tools).not.toContain('recall');
     expect(project.told()).not.toContain('Sum 5');
   });
 
