@@ -4,7 +4,7 @@ import { existsSync, readdirSync, readFileSync, utimesSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { git, writeFiles } from '../support/repository';
-import { bubblewrapThatRefuses, onlyLoopback, run, serve, sh, startTeam, tempDir } from './support';
+import { bubblewrapThatRefuses, never, onlyLoopback, run, serve, sh, startTeam, tempDir } from './support';
 
 const FILES = { 'package-lock.json': '1', 'src/a.txt': 'one\n', 'notes.txt': '' };
 const INSTALL =
@@ -39,6 +39,7 @@ describe.each([
     const id = await sh(checkout, ID);
     expect(existsSync(path.join(checkout.path, 'deps'))).toBe(mode === 'copies');
     const early = await hire('early');
+    await early.run('rm -r deps notes.txt ~/cache', { timeoutMs: 30_000, signal: never, readOnly: true });
     await sh(checkout, 'echo spoiled | tee deps/real/id ~/cache');
     await (await hire('editor')).writeFile('deps/link/id', 'spoiled');
     for (const other of [early, await hire('late')])
