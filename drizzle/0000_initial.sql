@@ -77,6 +77,32 @@ CREATE TABLE "task_searches" (
 	"setup" text
 );
 --> statement-breakpoint
+CREATE TABLE "mcp_servers" (
+	"id" text PRIMARY KEY NOT NULL,
+	"repository" text NOT NULL,
+	"name" text NOT NULL,
+	"address" text NOT NULL,
+	"tools" text NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "notices" (
+	"id" text PRIMARY KEY NOT NULL,
+	"run_id" text NOT NULL,
+	"text" text NOT NULL,
+	"attempts" integer DEFAULT 0 NOT NULL,
+	"due_at" timestamp with time zone DEFAULT now(),
+	"failure" text,
+	"created_at" timestamp with time zone DEFAULT now() NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "webhooks" (
+	"url" text NOT NULL,
+	"format" text NOT NULL,
+	"secret" text NOT NULL,
+	"site" text,
+	"created_at" timestamp with time zone DEFAULT now() NOT NULL
+);
+--> statement-breakpoint
 CREATE TABLE "attachments" (
 	"run_id" text PRIMARY KEY NOT NULL,
 	"blocks" text NOT NULL
@@ -199,6 +225,34 @@ CREATE TABLE "projects" (
 CREATE TABLE "settings" (
 	"name" text PRIMARY KEY NOT NULL,
 	"value" text NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "allowances" (
+	"id" text PRIMARY KEY NOT NULL,
+	"repository" text NOT NULL,
+	"total" bigint NOT NULL,
+	"per_run" bigint NOT NULL,
+	CONSTRAINT "allowances_repository_unique" UNIQUE("repository")
+);
+--> statement-breakpoint
+CREATE TABLE "draws" (
+	"run_id" text PRIMARY KEY NOT NULL,
+	"allowance_id" text NOT NULL,
+	"amount" bigint NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "orders" (
+	"id" text PRIMARY KEY NOT NULL,
+	"need" text NOT NULL,
+	"project" text,
+	"repository" text,
+	"machine" text,
+	"after" text,
+	"schedule" text,
+	"due_at" timestamp with time zone,
+	"run_id" text,
+	"problem" text,
+	"created_at" timestamp with time zone DEFAULT now() NOT NULL
 );
 --> statement-breakpoint
 CREATE TABLE "agents" (
@@ -411,6 +465,7 @@ CREATE INDEX "facts_repository_position_index" ON "facts" USING btree ("reposito
 CREATE INDEX "facts_digest_index" ON "facts" USING btree ("digest");--> statement-breakpoint
 CREATE INDEX "facts_lineage_index" ON "facts" USING btree ("lineage");--> statement-breakpoint
 CREATE INDEX "findings_repository_awaits_index" ON "findings" USING btree ("repository","awaits");--> statement-breakpoint
+CREATE INDEX "draws_allowance_id_index" ON "draws" USING btree ("allowance_id");--> statement-breakpoint
 CREATE UNIQUE INDEX "agents_team_id_handle_index" ON "agents" USING btree ("team_id","handle");--> statement-breakpoint
 CREATE INDEX "agents_status_index" ON "agents" USING btree ("status") WHERE status = 'working';--> statement-breakpoint
 CREATE INDEX "assignments_run_id_index" ON "assignments" USING btree ("run_id");--> statement-breakpoint
@@ -419,6 +474,7 @@ CREATE INDEX "cards_status_index" ON "cards" USING btree ("status") WHERE status
 CREATE INDEX "chores_run_id_index" ON "chores" USING btree ("run_id");--> statement-breakpoint
 CREATE INDEX "mail_team_id_index" ON "mail" USING btree ("team_id");--> statement-breakpoint
 CREATE INDEX "runs_created_at_index" ON "runs" USING btree ("created_at");--> statement-breakpoint
+CREATE INDEX "runs_ended_at_index" ON "runs" USING btree ("ended_at");--> statement-breakpoint
 CREATE INDEX "runs_team_id_created_at_index" ON "runs" USING btree ("team_id","created_at");--> statement-breakpoint
 CREATE UNIQUE INDEX "one_live_run_a_team" ON "runs" USING btree ("team_id") WHERE ended_at is null;--> statement-breakpoint
 CREATE INDEX "seats_run_id_index" ON "seats" USING btree ("run_id");--> statement-breakpoint

@@ -1,5 +1,6 @@
+import { log } from '@/lib/core/log';
 import { fromUsd } from '@/lib/core/money';
-import { badInput } from '@/lib/core/problem';
+import { badInput, rootMessageOf } from '@/lib/core/problem';
 import { oneLine } from '@/lib/core/text';
 import { LEAD } from '@/lib/core/words';
 import { findModel } from '@/lib/model/catalog';
@@ -9,6 +10,7 @@ import { type NewRun, type NewTeam, openRun } from '@/lib/supervisor/new-run';
 import { computePlan, modelsFor } from '@/lib/supervisor/planning';
 import type { Provider } from '@/lib/supervisor/services';
 import { noKeyFor } from '@/lib/supervisor/turn/call-failure';
+import { startIfAllowed } from './allowance';
 import { readAttachments } from './attachments';
 import type { Context } from './context';
 import type { Need } from './need';
@@ -84,6 +86,9 @@ export async function submitDraft(
   if (!provider.endpointOf(model))
     throw badInput(`${noKeyFor(model).message} To try Headcount without one, run the demo.`);
   const runId = await openRun(context, team, run, fromUsd(allowanceUsd));
-  if (wait) await awaitChore(context, runId, 'plan');
+  const planned = awaitChore(context, runId, 'plan').then(() => startIfAllowed(context, runId));
+  // Should this fail, the plan card is simply left for the owner.
+  if (wait) await planned;
+  else planned.catch((error) => log.warn(rootMessageOf(error)));
   return runId;
 }

@@ -4,15 +4,18 @@ import type { Db } from '@/lib/db/db';
 import { openDatabase } from '@/lib/db/open';
 import { migrateQueue } from '@/lib/db/queue';
 import type { Owner } from '@/lib/owner/api';
+import type { Context } from '@/lib/owner/context';
 import { createOwner } from '@/lib/owner/owner';
 import { environmentFor } from '@/lib/owner/place';
 import { type Credentials, providerFrom } from '@/lib/owner/provider';
+import { startRoutine } from '@/lib/owner/routine';
 import { DEFAULT_SETTINGS, readSettings } from '@/lib/owner/settings-store';
 import { ALL_PATTERNS } from '@/lib/patterns/patterns';
 import { checkIn, machineAt } from '@/lib/supervisor/machine';
 import type { Services } from '@/lib/supervisor/services';
 import { Supervisor } from '@/lib/supervisor/supervisor';
 import type { Tool } from '@/lib/supervisor/tool';
+import { connectedTools } from '@/lib/tools/mcp';
 import { allTools } from '@/lib/tools/tools';
 import { withTravel } from '@/lib/workspace/travel';
 import { openWorkspace } from '@/lib/workspace/workspace';
@@ -61,26 +64,30 @@ export async function openEngine({
     machine,
     workspace: machine ? withTravel(workspace, db, home) : workspace,
     patterns: ALL_PATTERNS,
-    tools,
+    toolsFor: async (team) => [...tools, ...(await connectedTools(db, team))],
     providerFor,
     environmentFor: (team, run) => environmentFor(db, team, run),
   };
   const supervisor = new Supervisor(services, pool);
   if (!databaseUrl) await supervisor.takeOverAll();
 
+  const context: Context = {
+    ...services,
+    home,
+    changes: supervisor.changes,
+    hasEnvironmentKey: credentials.apiKey !== undefined,
+    database: databaseUrl ? 'server' : 'embedded',
+    loadDemo: () => demo.load(),
+  };
+  const stopRoutine = startRoutine(context);
+
   return {
     db,
-    owner: createOwner({
-      ...services,
-      home,
-      changes: supervisor.changes,
-      hasEnvironmentKey: credentials.apiKey !== undefined,
-      database: databaseUrl ? 'server' : 'embedded',
-      loadDemo: () => demo.load(),
-    }),
+    owner: createOwner(context),
     subscribe: bus.subscribe,
     hasWork: () => supervisor.hasWork(),
     async close() {
+      await stopRoutine();
       await supervisor.close();
       bus.close();
       await Promise.all([demo.close(), workspace.close()]);

@@ -31,7 +31,7 @@ export interface Services {
   /** Null with the embedded database, which no other machine can reach. */
   machine: string | null;
   patterns: Patterns;
-  tools: Tool[];
+  toolsFor(team: Team): Promise<Tool[]>;
   providerFor(team: Pick<Team, 'demo'>): Promise<Provider>;
   /** As the project has it now, so that mending it mends a run that it holds. */
   environmentFor(team: Team, run: Run): Promise<Environment>;

@@ -1,12 +1,11 @@
-import { once } from 'node:events';
-import { createServer, type RequestListener } from 'node:http';
-import type { AddressInfo } from 'node:net';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import type { RequestListener } from 'node:http';
+import { describe, expect, test } from 'vitest';
 import { linksIn } from '@/lib/core/links';
 import { readAttachments } from '@/lib/owner/attachments';
 import { allTools } from '@/lib/tools/tools';
 import { say, use } from '@/simulator/moves';
 import { cast, openCard, startEngine } from '../support/engine';
+import { serve } from '../support/http';
 import { bash, brokenRepository, hire, MANAGED, timesIn, together } from './fixtures';
 
 const PNG =
@@ -25,13 +24,6 @@ const pdf = (drawing: string) =>
     `4 0 obj <</Length ${drawing.length}>> stream\n${drawing}\nendstream endobj`,
     'trailer <</Root 1 0 R>>',
   ].join('\n');
-
-async function serve(listener: RequestListener): Promise<string> {
-  const server = createServer(listener).listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  onTestFinished(() => void server.close());
-  return `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
-}
 
 test('an agent is given a folder’s instructions once, when it first enters it', async () => {
   const headcount = await startEngine({

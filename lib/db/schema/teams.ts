@@ -99,6 +99,7 @@ export const runs = pgTable(
   },
   (run) => [
     index().on(run.createdAt),
+    index().on(run.endedAt),
     index().on(run.teamId, run.createdAt),
     uniqueIndex('one_live_run_a_team').on(run.teamId).where(sql`ended_at is null`),
   ],

@@ -6,8 +6,8 @@ import { wantsGrant } from '@/lib/supervisor/grants';
 import type { Move, Next } from '@/lib/supervisor/progress';
 import { patternOf } from '@/lib/supervisor/protocol';
 import type { Agent } from '@/lib/supervisor/records';
-import type { Services } from '@/lib/supervisor/services';
 import type { RunState } from '@/lib/supervisor/state';
+import type { Tool } from '@/lib/supervisor/tool';
 import { endTurn } from '@/lib/supervisor/turn-end';
 import { type CallStep, hold, startCall } from './start-call';
 
@@ -30,11 +30,11 @@ export function pendingCall(conversation: Message[], { pending }: Tools): ToolCa
 }
 
 /** What a role may not do is not among its tools, whatever name the model calls. */
-export const toolFor = ({ tools }: Services, { kit }: Agent, { name }: ToolCall) =>
+export const toolFor = (tools: Tool[], { kit }: Agent, { name }: ToolCall) =>
   tools.find((tool) => tool.name === name && tool.kits.includes(kit));
 
-function startTool(state: RunState, agent: Agent, next: Tools, services: Services, call: ToolCall): Step {
-  const tool = toolFor(services, agent, call);
+function startTool(state: RunState, agent: Agent, next: Tools, tools: Tool[], call: ToolCall): Step {
+  const tool = toolFor(tools, agent, call);
   const work =
     tool && tool.effect !== 'talks' ? digestOf([call.name, call.input]).slice(0, 12) : agent.lastWork;
   state.agents.edit(agent, {
@@ -51,7 +51,7 @@ function startTool(state: RunState, agent: Agent, next: Tools, services: Service
 export function advance(
   state: RunState,
   agent: Agent,
-  turn: { services: Services; model: Model },
+  turn: { tools: Tool[]; model: Model },
   conversation: Message[],
 ): Step | null {
   while (agent.claimed) {
@@ -66,7 +66,7 @@ export function advance(
         break;
       }
       case 'tools':
-        return startTool(state, agent, next, turn.services, pendingCall(conversation, next));
+        return startTool(state, agent, next, turn.tools, pendingCall(conversation, next));
       case 'hold':
         if (agent.unsaved) return { do: 'save', patchSince: null };
         hold(state, agent, next, turn.model);

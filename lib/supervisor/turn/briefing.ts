@@ -10,7 +10,7 @@ import type { Outcome, Turn } from './turn';
 /** Freezes the system prompt and tools for a conversation. They name no handle, so siblings share a cache entry. */
 export async function brief(turn: Turn): Promise<Outcome> {
   const { role, kit, commit } = turn.agent;
-  const tools = turn.services.tools
+  const tools = turn.tools
     .filter((tool) => tool.kits.includes(kit) && (tool.isOffered?.(turn) ?? true))
     .map((tool) => tool.definition());
   const has = Object.fromEntries(tools.map(({ name }) => [name, true]));

@@ -53,7 +53,7 @@ const reportInterruption =
   (turn: Turn): Outcome =>
   (state, agent) => {
     if (agent.next.do !== 'tools' || agent.next.parked) return;
-    const tool = toolFor(turn.services, agent, pendingCall(turn.messages, agent.next));
+    const tool = toolFor(turn.tools, agent, pendingCall(turn.messages, agent.next));
     if (tool?.effect === 'writes')
       answerCall(state, agent, { text: prompt('turn/interrupted'), isError: true });
   };

@@ -11,7 +11,7 @@ import type { Grip } from '@/lib/supervisor/grip';
 import type { Agent, Briefing, Run, StoredMessage, Team } from '@/lib/supervisor/records';
 import type { Provider, Services } from '@/lib/supervisor/services';
 import type { RunState } from '@/lib/supervisor/state';
-import type { ToolContext } from '@/lib/supervisor/tool';
+import type { Tool, ToolContext } from '@/lib/supervisor/tool';
 import type { Checkout, Environment, TeamFiles } from '@/lib/workspace/types';
 import { advance, type Step } from './advance';
 
@@ -31,6 +31,7 @@ export class Turn implements ToolContext {
     readonly services: Services,
     private readonly grip: Grip,
     readonly provider: Provider,
+    readonly tools: Tool[],
     public team: Team,
     public run: Run,
     public agent: Agent,
@@ -46,12 +47,13 @@ export class Turn implements ToolContext {
     const { db } = services;
     const { id, contextStart, messageCount, briefingId } = agent;
     const inContext = and(eq(messages.agentId, id), gt(messages.seq, contextStart));
-    const [provider, conversation, [briefing]] = await Promise.all([
+    const [provider, tools, conversation, [briefing]] = await Promise.all([
       services.providerFor(team),
+      services.toolsFor(team),
       messageCount > contextStart ? db.select().from(messages).where(inContext).orderBy(messages.seq) : [],
       briefingId ? db.select().from(briefings).where(eq(briefings.id, briefingId)) : [],
     ]);
-    return new Turn(services, grip, provider, team, run, agent, conversation, briefing);
+    return new Turn(services, grip, provider, tools, team, run, agent, conversation, briefing);
   }
 
   get model(): Model {

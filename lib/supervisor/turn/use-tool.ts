@@ -15,7 +15,7 @@ import { NoCheckout, type Turn } from './turn';
 
 export async function useTool(turn: Turn, call: ToolCall): Promise<Step | null> {
   try {
-    const tool = toolFor(turn.services, turn.agent, call);
+    const tool = toolFor(turn.tools, turn.agent, call);
     if (!tool) throw badInput(`You have no tool called ${call.name}.`);
     const [outcome, guide] = await Promise.all([tool.run(call.input, turn), guidesFor(turn, call.input)]);
     turn.signal.throwIfAborted();

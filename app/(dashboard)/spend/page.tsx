@@ -1,0 +1,48 @@
+import { Stat, Stats } from '@/components/payoff/stat';
+import { CapsDialog } from '@/components/spend/caps-dialog';
+import { DayBars, ShareTable } from '@/components/spend/charts';
+import { EmptyState, Page, Section } from '@/components/ui/page';
+import { formatUsd } from '@/lib/core/money';
+import { requireOwner } from '@/lib/server/session';
+
+export const metadata = { title: 'Spend' };
+
+const capText = (capUsd: number | null) => (capUsd === null ? 'No cap' : `of a ${formatUsd(capUsd)} cap`);
+
+export default async function SpendPage() {
+  const owner = await requireOwner();
+  const [spend, { day, project, model, role }] = await Promise.all([
+    owner.spend({}),
+    owner.spendBreakdown({}),
+  ]);
+  return (
+    <Page
+      title="Spend"
+      description="Every run together. The demo’s scripted spend is left out."
+      actions={<CapsDialog {...spend} />}
+    >
+      <Stats>
+        <Stat label="Today" value={formatUsd(spend.todayUsd)}>
+          {capText(spend.dailyCapUsd)}
+        </Stat>
+        <Stat label="This month" value={formatUsd(spend.monthUsd)}>
+          {capText(spend.monthlyCapUsd)}
+        </Stat>
+      </Stats>
+      {model.length === 0 ? (
+        <EmptyState title="Nothing spent in the last 30 days">
+          Start a run, and its cost appears here by day, project, model and role.
+        </EmptyState>
+      ) : (
+        <Section title="The last 30 days">
+          <DayBars days={day} />
+          <div className="grid items-start gap-4 md:grid-cols-3">
+            <ShareTable title="Project" shares={project} />
+            <ShareTable title="Model" shares={model} />
+            <ShareTable title="Role" shares={role} />
+          </div>
+        </Section>
+      )}
+    </Page>
+  );
+}
