@@ -56,7 +56,7 @@ CREATE TABLE "mined_commits" (
 	"repository" text NOT NULL,
 	"commit" text NOT NULL,
 	"parent" text NOT NULL,
-	"time" integer NOT NULL,
+	"time" bigint NOT NULL,
 	"need" text NOT NULL,
 	"tests" text NOT NULL,
 	"verdict" text NOT NULL,

@@ -1,14 +1,10 @@
-import { and, desc, eq, isNull } from 'drizzle-orm';
 import { attemptsLeft } from '@/lib/calibration/course';
-import type { Calibration, Entrant, Progress, Score, Task } from '@/lib/calibration/types';
-import { digestOf } from '@/lib/core/digest';
+import type { Calibration } from '@/lib/calibration/types';
 import { formatUsd } from '@/lib/core/money';
 import { badInput, refused } from '@/lib/core/problem';
 import { plural } from '@/lib/core/text';
 import { type Care, hasEnded, type Shape } from '@/lib/core/words';
 import type { Db } from '@/lib/db/db';
-import type { MinedCommit } from '@/lib/db/schema/calibration';
-import { assignments, runs, teams } from '@/lib/db/schema/teams';
 import { findModel } from '@/lib/model/catalog';
 import { tidy } from '@/lib/planner/budget';
 import { sumBy } from '@/lib/planner/maths';
@@ -18,6 +14,7 @@ import { list, Wording } from '@/lib/planner/wording';
 import { computePlan } from '@/lib/supervisor/planning';
 import type { Provider } from '@/lib/supervisor/services';
 import { noKeyFor } from '@/lib/supervisor/turn/call-failure';
+import { calibrationsOf, recordOn, tasksAmong } from './calibration-record';
 import type { Context } from './context';
 import { draftRun, submitDraft } from './draft';
 import { commitsIn, searchOf } from './mining';
@@ -27,57 +24,6 @@ import { needSchema } from './need';
 const CARE_OF_ATTEMPTS = 'high';
 /** About what a race spends of the cost of every attempt. See docs/calibration.md. */
 const USUAL_SHARE = 0.5;
-
-/** A repository's calibrations, newest first. */
-export async function calibrationsOf(db: Db, repository: string) {
-  const found = await db
-    .select({
-      id: runs.id,
-      status: runs.status,
-      plan: runs.plan,
-      options: runs.options,
-      state: assignments.state,
-    })
-    .from(runs)
-    .innerJoin(teams, eq(teams.id, runs.teamId))
-    .leftJoin(assignments, and(eq(assignments.runId, runs.id), eq(assignments.position, 0)))
-    .where(and(eq(teams.repository, repository), isNull(runs.opening), isNull(runs.referee)))
-    .orderBy(desc(runs.createdAt));
-  return found
-    .filter(({ plan }) => plan.pattern === 'calibration')
-    .map(({ id, status, options, state }) => ({
-      id,
-      status,
-      terms: options as Calibration,
-      progress: state as Progress | null,
-    }));
-}
-
-type Past = Awaited<ReturnType<typeof calibrationsOf>>;
-
-export const tasksAmong = (commits: MinedCommit[]): Task[] =>
-  commits
-    .filter(({ verdict, droppedByOwner }) => verdict === 'kept' && !droppedByOwner)
-    .map(({ commit, parent, need, tests }) => ({
-      id: digestOf([commit, need]).slice(0, 16),
-      commit,
-      parent,
-      need,
-      tests,
-    }));
-
-/** Every result on these tasks, as they are worded now, and the shapes that have one. */
-export function recordOn(tasks: Task[], past: Past): { scores: Score[]; entrants: Entrant[] } {
-  const ids = new Set(tasks.map(({ id }) => id));
-  const scores = past
-    .flatMap(({ progress }) => progress?.scores ?? [])
-    .filter(({ task, success }) => ids.has(task) && success !== null);
-  const entered = new Map(
-    past.flatMap(({ terms }) => terms.entrants).map((each) => [shapeKey(each.shape), each]),
-  );
-  const entrants = [...entered].filter(([key]) => scores.some(({ shape }) => shape === key));
-  return { scores, entrants: entrants.map(([, entrant]) => ({ ...entrant, capUsd: null })) };
-}
 
 async function priced(db: Db, provider: Provider, request: PlanRequest, pins: Partial<Shape>) {
   const { pattern, model, width, budgetUsd, expectedCostUsd } = await computePlan(db, provider, {
@@ -127,7 +73,7 @@ function planOf(
   };
 }
 
-export interface Wish {
+interface Wish {
   care: Care;
   /** None: every model that has a key, alone. */
   shapes: Partial<Shape>[];

@@ -7,7 +7,7 @@ import { type Care, hasEnded, type RunStatus } from '@/lib/core/words';
 import type { MinedCommit } from '@/lib/db/schema/calibration';
 import { groupBy } from '@/lib/payoff/group';
 import { maxBy, sumBy } from '@/lib/planner/maths';
-import { calibrationsOf, recordOn, tasksAmong } from './calibration-run';
+import { calibrationsOf, recordOn, tasksAmong } from './calibration-record';
 import type { Context } from './context';
 import { commitsIn, searchOf } from './mining';
 

@@ -1,4 +1,4 @@
-import { boolean, integer, pgTable, primaryKey, real, text } from 'drizzle-orm/pg-core';
+import { bigint, boolean, pgTable, primaryKey, real, text } from 'drizzle-orm/pg-core';
 import type { Drop } from '@/lib/calibration/drops';
 import { exactJson, prose } from '@/lib/db/columns';
 import type { Referee } from '@/lib/workspace/types';
@@ -19,7 +19,7 @@ export const minedCommits = pgTable(
     commit: text().notNull(),
     parent: text().notNull(),
     /** When it was committed, in seconds. */
-    time: integer().notNull(),
+    time: bigint({ mode: 'number' }).notNull(),
     need: prose().notNull(),
     tests: exactJson<string[]>().notNull(),
     verdict: text().$type<'pending' | 'kept' | Drop>().notNull(),
