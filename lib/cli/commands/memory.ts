@@ -36,34 +36,34 @@ const withWording = (command: Command): Command =>
     .option('--kind <kind>', KINDS.join(', '))
     .option('--cite <path:lines...>', 'committed lines that it is about, such as src/tax.js:12-20');
 
+const withRepo = (command: Command): Command =>
+  command.option('--repo <dir>', "the project's repository (default: the present folder)");
+
+function repoOf(command: Command): string {
+  const { repo = '.' } = command.optsWithGlobals<{ repo?: string }>();
+  if (repo === '') throw badInput('--repo is empty: give the folder of a git repository, or leave it out.');
+  return path.resolve(repo);
+}
+
 export function addMemoryCommands(program: Command): void {
-  const memory = program
-    .command('memory')
+  const memory = withRepo(program.command('memory'))
     .description("list, search and edit a project's memory")
-    .option('--repo <dir>', "the project's repository", '.')
     .option('--before <n>', 'list older facts, from where the last page ended')
-    .action(async ({ before }: { before?: string }) => {
+    .action(async ({ before }: { before?: string }, command: Command) => {
       const page = before === undefined ? undefined : wholeNumber('--before', before);
-      print(await call('memory', { repo: repo(), before: page }), describeMemory);
+      print(await call('memory', { repo: repoOf(command), before: page }), describeMemory);
     });
 
-  function repo(): string {
-    const dir = memory.opts<{ repo: string }>().repo;
-    if (dir === '') throw badInput('--repo is empty: give the folder of a git repository, or leave it out.');
-    return path.resolve(dir);
-  }
-
-  memory
-    .command('search <words...>')
+  withRepo(memory.command('search <words...>'))
     .description('find the facts that bear on some words')
-    .action(async (words: string[]) =>
-      print(await call('memory', { repo: repo(), query: words.join(' ') }), describeMemory),
+    .action(async (words: string[], _options, command: Command) =>
+      print(await call('memory', { repo: repoOf(command), query: words.join(' ') }), describeMemory),
     );
 
-  withWording(memory.command('add <text>'))
+  withWording(withRepo(memory.command('add <text>')))
     .description('add a fact')
-    .action(async (text: string, { kind, cite: cites }: Wording) =>
-      print(await call('addFact', { repo: repo(), text, kind, cites }), describeFact),
+    .action(async (text: string, { kind, cite: cites }: Wording, command: Command) =>
+      print(await call('addFact', { repo: repoOf(command), text, kind, cites }), describeFact),
     );
 
   withWording(memory.command('edit <fact> [text]'))
@@ -94,11 +94,10 @@ export function addMemoryCommands(program: Command): void {
       });
   }
 
-  memory
-    .command('export')
+  withRepo(memory.command('export'))
     .description('print the current facts as MEMORY.md')
-    .action(async () => {
-      const result = await call('exportMemory', { repo: repo() });
+    .action(async (_options, command: Command) => {
+      const result = await call('exportMemory', { repo: repoOf(command) });
       printFile(result, result.markdown);
     });
 }
