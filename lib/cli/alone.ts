@@ -1,13 +1,24 @@
 import { createServer } from 'node:http';
-import { fingerprints } from '@/lib/server/environment';
+import { refused } from '@/lib/core/problem';
+import { fingerprints, openHome } from '@/lib/server/environment';
 import { sendFailure } from '@/lib/server/http';
 import { listen } from '@/lib/server/listen';
 import { type Holder, tryLock } from '@/lib/server/lock';
+import { savedLogin } from './login';
 
 const BUSY = {
   kind: 'unavailable',
   message: 'The data folder is being restored or checked. Try again in a moment.',
 } as const;
+
+/** For commands about this machine's files, which would mislead while every other command goes elsewhere. */
+export function ownHome(): string {
+  const remote = savedLogin();
+  if (!remote) return openHome();
+  throw refused(
+    `Commands go to ${remote.url}. Run this one on that machine, or here after \`headcount logout\`.`,
+  );
+}
 
 /** Holds the data folder without an engine, so that no work starts. Other commands wait meanwhile. */
 export async function withHomeAlone<T>(

@@ -2,12 +2,12 @@ import { json } from 'node:stream/consumers';
 import { messageOf, refused } from '@/lib/core/problem';
 import { databaseOf, openDatabase } from '@/lib/db/open';
 import { readSettings } from '@/lib/owner/settings-store';
-import { engineOptions, openHome, variablesThatDiffer } from '@/lib/server/environment';
+import { engineOptions, variablesThatDiffer } from '@/lib/server/environment';
 import type { Failure } from '@/lib/server/http';
 import type { Holder } from '@/lib/server/lock';
 import { post } from '@/lib/server/request';
 import { examine, type Finding, type Stored } from '@/lib/upkeep/doctor';
-import { withHomeAlone } from './alone';
+import { ownHome, withHomeAlone } from './alone';
 import { checkLive } from './live-check';
 
 async function readFromDatabase(home: string): Promise<Stored> {
@@ -37,7 +37,7 @@ async function readFromServer(home: string, holder: Holder): Promise<Stored> {
 
 /** Starts no server, which would take up any unfinished work and spend. */
 async function readStored(): Promise<Stored> {
-  const home = openHome();
+  const home = ownHome();
   return withHomeAlone(
     home,
     () => readFromDatabase(home),

@@ -36,7 +36,7 @@ export async function checkLive(): Promise<Finding> {
   const plan = cards.find(({ kind, status }) => kind === 'plan' && status === 'open');
   if (plan) await call('approve', { cardId: plan.id });
 
-  const run = await follow(id, () => {});
+  const run = await follow(id);
   const fault = faultIn(run, expected);
   // Left held, it would go on by itself once the cause was mended.
   if (!run.endedAt) await call('stop', { runId: id });

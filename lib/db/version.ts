@@ -5,11 +5,11 @@ import { refused } from '@/lib/core/problem';
 import { MIGRATIONS } from './db';
 
 /** Drizzle knows a migration by the time it was generated. */
-export const schemaVersion = (): number =>
-  Math.max(...readMigrationFiles(MIGRATIONS).map(({ folderMillis }) => folderMillis));
+export const SCHEMA_VERSION = Math.max(
+  ...readMigrationFiles(MIGRATIONS).map(({ folderMillis }) => folderMillis),
+);
 
-const queueVersion = (): number =>
-  Math.max(...Object.keys(queueMigrations).map((name) => parseInt(name, 10)));
+const QUEUE_VERSION = Math.max(...Object.keys(queueMigrations).map((name) => parseInt(name, 10)));
 
 type Connection = Pick<Pool, 'query'>;
 
@@ -23,8 +23,8 @@ async function highest(connection: Connection, table: string, column: string): P
 /** Only reads, and must come before either set of migrations, which would both carry on regardless. */
 export async function refuseNewerData(connection: Connection): Promise<void> {
   if (
-    (await highest(connection, 'drizzle.__drizzle_migrations', 'created_at')) > schemaVersion() ||
-    (await highest(connection, 'graphile_worker.migrations', 'id')) > queueVersion()
+    (await highest(connection, 'drizzle.__drizzle_migrations', 'created_at')) > SCHEMA_VERSION ||
+    (await highest(connection, 'graphile_worker.migrations', 'id')) > QUEUE_VERSION
   ) {
     throw refused(
       'The database was written by a newer version of Headcount, and has been left as it is. ' +

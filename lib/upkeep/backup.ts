@@ -4,7 +4,7 @@ import { and, eq, ne, sql } from 'drizzle-orm';
 import { isProblem, messageOf, refused, rootMessageOf } from '@/lib/core/problem';
 import type { Db } from '@/lib/db/db';
 import { agents, teams } from '@/lib/db/schema/teams';
-import { schemaVersion } from '@/lib/db/version';
+import { SCHEMA_VERSION } from '@/lib/db/version';
 import { Parcels } from '@/lib/workspace/parcels';
 import { Store } from '@/lib/workspace/store';
 import type { Workspace } from '@/lib/workspace/types';
@@ -97,7 +97,7 @@ export async function backUp(source: Source, file: string): Promise<Backup> {
     runs = rows.runs ?? 0;
     return {
       headcount: version,
-      schema: schemaVersion(),
+      schema: SCHEMA_VERSION,
       madeAt,
       home: await realpath(source.home),
       rows,

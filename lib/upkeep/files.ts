@@ -4,9 +4,8 @@ import path from 'node:path';
 
 /** The folders of work that a data folder cannot build again. */
 export const WORK_FOLDERS = ['teams', 'projects', 'demo'];
-export const SECRETS = 'secrets';
-/** The repositories that the sandbox must cover, which a run in progress will not name again. */
-export const HIDDEN_LIST = 'sandbox/hidden';
+/** The command line's token, and the repositories that the sandbox must cover, which a run names only once. */
+const SINGLE_FILES = ['secrets/cli-token', 'sandbox/hidden'];
 
 /** Checkouts and deploy copies are built again, and a store's place among the parcels is found again. */
 const REBUILT = /^teams\/[^/]+\/(?!store\.git(\/|$)|copies(\/|$))|^teams\/[^/]+\/store\.git\/parcels\.json$/;
@@ -35,6 +34,8 @@ async function copy(home: string, name: string, dir: string): Promise<void> {
 
 /** Copies into `dir` all that a backup carries of the data folder. */
 export async function copyFiles(home: string, dir: string): Promise<void> {
-  await mkdir(path.dirname(path.join(dir, HIDDEN_LIST)), { recursive: true });
-  for (const name of [...WORK_FOLDERS, SECRETS, HIDDEN_LIST]) await copy(home, name, dir);
+  for (const name of [...WORK_FOLDERS, ...SINGLE_FILES]) {
+    await mkdir(path.dirname(path.join(dir, name)), { recursive: true, mode: 0o700 });
+    await copy(home, name, dir);
+  }
 }

@@ -1,18 +1,19 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { cp, realpath, rename } from 'node:fs/promises';
 import path from 'node:path';
-import { eq, sql } from 'drizzle-orm';
+import { eq, isNotNull, sql } from 'drizzle-orm';
 import { badInput, isProblem, refused, rootMessageOf } from '@/lib/core/problem';
 import type { Db } from '@/lib/db/db';
 import { databaseOf, openDatabase } from '@/lib/db/open';
+import { people } from '@/lib/db/schema/access';
 import { agents, teams } from '@/lib/db/schema/teams';
 import { removeTree } from '@/lib/workspace/disk';
 import { type Manifest, readArchive, type Stage, withStage } from './archive';
-import { SECRETS, WORK_FOLDERS } from './files';
+import { WORK_FOLDERS } from './files';
 import { hasRows, loadTable } from './rows';
 import { allTables, type Table } from './schema';
 
-/** What merely starting a server writes, and so is nobody's data. */
+/** What merely starting a server writes, and so is nobody's data. So is an owner who has yet to join. */
 const INCIDENTAL = ['machines', 'shared_secrets', 'rate_counts', 'sign_in_links'];
 /** Columns that may name a folder inside the data folder. Conversations never change, for they are signed. */
 const PLACES = ['repository', 'path', 'delivery'];
@@ -25,17 +26,22 @@ export interface Restored {
 function refuseUsedFolder(home: string): void {
   const hasWork = (name: string) =>
     existsSync(path.join(home, name)) && readdirSync(path.join(home, name)).length > 0;
-  if (!WORK_FOLDERS.some(hasWork) && !existsSync(path.join(home, SECRETS, 'password'))) return;
+  if (!WORK_FOLDERS.some(hasWork)) return;
   throw refused(
     `${home} already holds data, and a restore replaces nothing. Move that folder aside, or set HEADCOUNT_HOME to a new one.`,
   );
+}
+
+async function holdsData(db: Db, table: Table): Promise<boolean> {
+  if (table.name === 'people') return (await db.$count(people, isNotNull(people.edition))) > 0;
+  return !INCIDENTAL.includes(table.name) && hasRows(db, table);
 }
 
 async function refuseUsedDatabase(tx: Db, tables: Table[]): Promise<void> {
   for (const table of tables) {
     // A server on another machine must not add anything between this look and the commit.
     await tx.execute(sql`lock table ${sql.identifier(table.name)} in exclusive mode`);
-    if (INCIDENTAL.includes(table.name) || !(await hasRows(tx, table))) continue;
+    if (!(await holdsData(tx, table))) continue;
     throw refused(
       `The database already holds data (in ${table.name}), and a restore replaces nothing. ` +
         'Set HEADCOUNT_HOME to a new folder and, on Postgres, HEADCOUNT_DATABASE_URL to an empty database.',

@@ -20,7 +20,9 @@ import { create, extract } from 'tar';
 import { expect, onTestFinished, test } from 'vitest';
 import type { Db } from '@/lib/db/db';
 import { databaseOf, openDatabase } from '@/lib/db/open';
+import { people } from '@/lib/db/schema/access';
 import { parcels } from '@/lib/db/schema/machines';
+import { firstOwner, issueLink } from '@/lib/owner/access/people';
 import { openEngine } from '@/lib/server/engine';
 import { restore } from '@/lib/upkeep/restore';
 import { say, use } from '@/simulator/moves';
@@ -55,6 +57,9 @@ async function everyRow(db: Db) {
 test('an installation moves from Postgres to the embedded database and back with every row intact', async () => {
   const first = await startEngine({ script: () => say('Done: \u2028 "é" \\ \u0000 \ud83d 😀') });
   await first.owner.setKey({ key: 'sk-kept' });
+  await first.engine.db
+    .insert(people)
+    .values({ id: 'p', name: 'owner', role: 'owner', password: 'hash', edition: 'e' });
   await first.run({ need: 'Say\r\nsomething odd.' });
   const piece = Buffer.from(Array.from({ length: 700_000 }, (_, n) => n % 256));
   await first.engine.db.insert(parcels).values([1, 2, 3].map(() => ({ teamId: 'team', piece })));
@@ -70,9 +75,11 @@ test('an installation moves from Postgres to the embedded database and back with
   await engine.owner.backup({ file: back! }).finally(engine.close);
 
   const third = await emptyInstallation('postgres');
-  await restore(third, back!);
   const { db, close } = await openDatabase(databaseOf(third));
   onTestFinished(close);
+  // As `serve` leaves an installation that nobody has signed in to.
+  await issueLink(db, await firstOwner(db), null);
+  await restore(third, back!);
   expect(await everyRow(db)).toEqual(rows);
   const [next] = await db.insert(parcels).values({ teamId: 'team', piece }).returning({ seq: parcels.seq });
   expect(next!.seq).toBe(4);

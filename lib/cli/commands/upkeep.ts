@@ -1,13 +1,13 @@
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Command } from 'commander';
-import { withHomeAlone } from '@/lib/cli/alone';
+import { ownHome, withHomeAlone } from '@/lib/cli/alone';
 import { call } from '@/lib/cli/client';
 import { LIVE_CAP_USD } from '@/lib/cli/live-check';
 import { EXIT, print, progress } from '@/lib/cli/output';
 import { table } from '@/lib/cli/views/layout';
 import { refused } from '@/lib/core/problem';
-import { engineOptions, openHome } from '@/lib/server/environment';
+import { engineOptions } from '@/lib/server/environment';
 import type { Holder } from '@/lib/server/lock';
 import { askToStepDown } from '@/lib/server/request';
 import type { Restored } from '@/lib/upkeep/restore';
@@ -17,6 +17,7 @@ const STEP_DOWN_POLL_MS = 50;
 const countRuns = (runs: number) => `${runs} ${runs === 1 ? 'run' : 'runs'}`;
 
 async function backUp(file: string): Promise<void> {
+  ownHome();
   const backup = await call('backup', { file: file && path.resolve(file) });
   print(
     backup,
@@ -43,7 +44,7 @@ async function restoreAlone(home: string, file: string): Promise<Restored> {
 
 async function restore(file: string): Promise<void> {
   print(
-    await restoreAlone(openHome(), path.resolve(file)),
+    await restoreAlone(ownHome(), path.resolve(file)),
     ({ runs, madeAt }) =>
       `Restored ${countRuns(runs)} as of ${madeAt}. Stop the old installation, then start this one with ` +
       '`headcount serve`: work that was running goes on.',
