@@ -27,12 +27,6 @@ export function DeployCard({ detail: { commit, command, check, last }, ...frame 
           <CodeBlock>{last.output}</CodeBlock>
         </Labelled>
       )}
-      <Labelled label="Deploy command">
-        <CodeBlock>{command}</CodeBlock>
-      </Labelled>
-      <Labelled label="Live check">
-        <CodeBlock>{check}</CodeBlock>
-      </Labelled>
       {last && (
         <label className="flex items-center gap-2">
           <input
@@ -43,6 +37,12 @@ export function DeployCard({ detail: { commit, command, check, last }, ...frame 
           Run only the live check
         </label>
       )}
+      <Labelled label="Deploy command">
+        <CodeBlock>{command}</CodeBlock>
+      </Labelled>
+      <Labelled label="Live check">
+        <CodeBlock>{check}</CodeBlock>
+      </Labelled>
     </CardFrame>
   );
 }

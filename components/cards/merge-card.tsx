@@ -21,6 +21,10 @@ export function MergeCard({ detail, ...frame }: CardProps<'merge'>) {
   );
   return (
     <CardFrame {...frame} approveLabel="Merge" terms={terms}>
+      <div className="flex flex-wrap gap-2">
+        <MergeAlternatives {...frame} comments={comments.filter(({ text }) => text.trim())} />
+        <OwnerCopy runId={frame.card.runId} onChanged={frame.onDecided} />
+      </div>
       {notes.length > 0 && <Callout>{notes.join(' ')}</Callout>}
       {conflicts.length > 0 && (
         <Callout tone="warn" className="wrap-anywhere">
@@ -41,10 +45,6 @@ export function MergeCard({ detail, ...frame }: CardProps<'merge'>) {
       <Commenting value={{ comments, setComments }}>
         <CardDiff cardId={frame.card.id} />
       </Commenting>
-      <div className="flex flex-wrap gap-2">
-        <MergeAlternatives {...frame} comments={comments.filter(({ text }) => text.trim())} />
-        <OwnerCopy runId={frame.card.runId} onChanged={frame.onDecided} />
-      </div>
     </CardFrame>
   );
 }

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { runAsOwner } from './as-owner';
 import { removeTree } from './disk';
+import { ownerGit } from './git';
 import { type MergeOptions, type MergeOutcome, merge, type Target } from './merge';
 import { copyRemotes, makeCopy, takeCopy } from './owner-copy';
 import { leaveBranch, openPullRequest, type PullRequest } from './publish';
@@ -16,6 +17,8 @@ export type RunInCopy = (command: string, signal: AbortSignal) => ReturnType<typ
 export interface Deliveries {
   /** The newest commit that both contain. Null when they share no history. */
   forkOf(first: string, second: string): Promise<string | null>;
+  /** Whether, in the owner's repository, `later` contains `commit`. */
+  isBefore(target: Target, commit: string, later: string): Promise<boolean>;
   /** A merge of the two whose files hold conflict markers. */
   markConflicts(ours: string, theirs: string, message: string): Promise<string>;
   /** Merging a commit that is already in succeeds. */
@@ -34,6 +37,8 @@ export interface Deliveries {
 /** `dir` is the team's folder. */
 export const deliveriesFrom = (store: Store, dir: string): Deliveries => ({
   forkOf: (first, second) => store.mergeBase(first, second),
+  isBefore: async (target, commit, later) =>
+    !(await ownerGit(target.path, ['merge-base', '--is-ancestor', commit, later])).failed,
   markConflicts: async (ours, theirs, message) =>
     store.commit((await store.mergeTrees(ours, theirs)).tree, [ours, theirs], message),
   merge: (target, commit, message, options) => merge(store, target, commit, message, options),

@@ -78,3 +78,19 @@ test('a deploy that was cut short is not run again unasked', async () => {
   expect(describeDelivery(after)).toMatch(/Not verified live: .* may have run/);
   expect(contentOf(live, 'log')).toBe('once\n');
 });
+
+test('an older card does not roll back a later deploy until a card has said so', async () => {
+  const { headcount, repo, live, run } = await merged('echo $HEADCOUNT_COMMIT > "$LIVE/commit"', 'true');
+  commit(repo, { 'sum.js': '// later\n' });
+  const later = await headcount.approve(
+    await headcount.approve(await headcount.run({ repo }), 'merge'),
+    'deploy',
+  );
+  await expect(headcount.approve(run, 'deploy')).rejects.toThrow('Nothing was run');
+  expect(contentOf(live, 'commit').trim()).toBe(later.mergedAs);
+
+  const warned = await headcount.show(run.id);
+  expect(openCard(warned, 'deploy').recommendation).toContain('roll back');
+  await headcount.approve(warned, 'deploy');
+  expect(contentOf(live, 'commit').trim()).toBe(run.mergedAs);
+});

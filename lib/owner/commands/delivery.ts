@@ -7,7 +7,7 @@ import type { Context } from '@/lib/owner/context';
 import { ofCard, ofRun, required, text } from '@/lib/owner/fields';
 import { awaitChore, changeRun, findCard, showRun } from '@/lib/owner/show-run';
 import { answerByPublishing, answerBySendingBack } from '@/lib/supervisor/delivery/answers';
-import { deployCommandsOf, offerDeploy } from '@/lib/supervisor/delivery/deploy';
+import { deployCommandsOf, offerDeploy } from '@/lib/supervisor/delivery/deploy-card';
 import { canOfferMerge, offerResult } from '@/lib/supervisor/delivery/hooks';
 import type { DeliveryErrand } from '@/lib/supervisor/delivery/types';
 import type { Card } from '@/lib/supervisor/records';

@@ -2,7 +2,7 @@ import { refused } from '@/lib/core/problem';
 import type { ChoreWork } from '@/lib/supervisor/chores/context';
 import { addChore } from '@/lib/supervisor/errands';
 import { carryOutAnswer } from './answered';
-import { deployCommandsOf, raiseDeployCard } from './deploy';
+import { deployCommandsOf, raiseDeployCard } from './deploy-card';
 import { isWanted, sameOffer, tellOwner } from './fate';
 import { forAgents } from './holdout';
 import { targetOf } from './target';

@@ -80,6 +80,8 @@ export interface Deployment extends Offered {
   /** What a slice's pattern is to build on next. */
   head: string;
   last: DeployAttempt | null;
+  /** A later commit that has been deployed already. */
+  rollsBack?: string;
 }
 
 export interface DeployDetail extends Deployment, DeployCommands {
