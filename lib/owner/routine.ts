@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { log } from '@/lib/core/log';
 import { rootMessageOf } from '@/lib/core/problem';
+import { allRows } from '@/lib/payoff/store';
 import type { Context } from './context';
 import { sendDueNotices } from './notices';
 import { submitDueOrders } from './orders';
@@ -14,7 +15,9 @@ export function startRoutine(context: Context): () => Promise<unknown> {
   async function repeat(duty: () => Promise<void>) {
     while (await pause()) await duty().catch((error) => log.warn(rootMessageOf(error)));
   }
-  const duties = [repeat(() => submitDueOrders(context)), repeat(() => sendDueNotices(context.db))];
+  // Otherwise the first plan or Payoff page would wait for the rows to load.
+  const warming = allRows(context.db).catch((error) => log.warn(rootMessageOf(error)));
+  const duties = [warming, repeat(() => submitDueOrders(context)), repeat(() => sendDueNotices(context.db))];
   return () => {
     stopping.abort();
     return Promise.all(duties);

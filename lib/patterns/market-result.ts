@@ -68,10 +68,17 @@ function summaryOf(market: Market, brief: Brief): string {
 export function closeMarket(market: Market, brief: Brief): Effect {
   const summary = `${summaryOf(market, brief)}.`;
   const entry = cheapest(finalists(market, brief)) ?? cheapest(market.entrants.filter(({ check }) => check));
-  if (!entry) return finishEmptyHanded(market.judge ? [market.judge] : market.entrants, summary, brief);
+  // A judge that was pinned before the work is the referee, so its word decides the outcome.
+  const picks = brief.referee ? null : judgesPicks(market);
+  const judged = picks && { outcome: picks.length > 0 ? ('pass' as const) : ('fail' as const) };
+  if (!entry)
+    return {
+      ...finishEmptyHanded(market.judge ? [market.judge] : market.entrants, summary, brief),
+      ...judged,
+    };
   const { commit, check } = entry;
   const report = `${fullReport(entry)}\n\n${summary}`;
-  return { type: 'finish', ending: 'finished', report, commit, ...(check && { check }) };
+  return { type: 'finish', ending: 'finished', report, commit, ...(check && { check }), ...judged };
 }
 
 export function marketBoard(market: Market, brief: Brief): Board {

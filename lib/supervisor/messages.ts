@@ -1,8 +1,8 @@
 import { prompt } from '@/lib/core/prompt';
 import { OWNER } from '@/lib/core/words';
-import { openCards, withdraw } from './cards';
 import { renewAllowance } from './follow-ups';
 import { deliver } from './inbox';
+import { dropQuestion } from './questions';
 import type { Agent } from './records';
 import type { RunState } from './state';
 
@@ -16,13 +16,7 @@ export function send(state: RunState, from: string, to: Agent, kind: MessageKind
     to.question !== null &&
     (to.question.askedOf ?? OWNER) === from &&
     (kind === 'directive' || from !== OWNER);
-  if (answers) {
-    state.agents.edit(to, { question: null });
-    withdraw(
-      state,
-      openCards(state, 'question').filter((card) => card.asker === to.handle),
-    );
-  }
+  if (answers) dropQuestion(state, to);
   if (kind === 'directive' && to.wait?.on === 'budget' && from === to.manager) renewAllowance(state, to);
   const letter = prompt(`mail/${kind}`, { from: from === OWNER ? 'the owner' : `@${from}`, text });
   deliver(state, to, letter, kind === 'directive' || answers ? 'now' : 'never');

@@ -1,7 +1,7 @@
 import { refused } from '@/lib/core/problem';
 import { prompt } from '@/lib/core/prompt';
 import { OWNER } from '@/lib/core/words';
-import { raiseCard } from './cards';
+import { openCards, raiseCard, withdraw } from './cards';
 import { openAssignmentOf, superiorsOf } from './hierarchy';
 import { deliver } from './inbox';
 import type { Question } from './progress';
@@ -37,6 +37,15 @@ export function passUpQuestions(state: RunState, manager: Agent): void {
   for (const asker of state.busy()) {
     if (asker.question?.askedOf === manager.handle) put(state, asker, asker.question, manager);
   }
+}
+
+export function dropQuestion(state: RunState, asker: Agent): void {
+  if (!asker.question) return;
+  state.agents.edit(asker, { question: null });
+  withdraw(
+    state,
+    openCards(state, 'question').filter((card) => card.asker === asker.handle),
+  );
 }
 
 export function answerQuestion(

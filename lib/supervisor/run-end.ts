@@ -24,6 +24,8 @@ export function endRun(state: RunState, status: RunStatus): void {
 
 /** Ends every turn and command now. Work is saved, and a merge that has begun is let finish. */
 export function stopRun(state: RunState, reason: string): void {
+  // Giving up on a chore that outlived its run changes nothing of how the run ended.
+  if (state.run.endedAt) return cancelChores(state, (errand) => !mustFinish(errand));
   const top = topAssignment(state);
   const hadResult = top?.status === 'closed';
   const wasQuiet = state.busy().length === 0;

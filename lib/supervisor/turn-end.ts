@@ -4,7 +4,7 @@ import { rouse, wakingLetters } from './inbox';
 import { GRACE_STEPS } from './members';
 import type { Next } from './progress';
 import { tellPattern } from './protocol';
-import { passUpQuestions } from './questions';
+import { dropQuestion, passUpQuestions } from './questions';
 import type { Agent } from './records';
 import type { RunState } from './state';
 import { pause, rest } from './status';
@@ -38,6 +38,7 @@ export function endTurn(
     return rouse(state, agent);
   }
 
+  dropQuestion(state, agent);
   rest(state, agent, ACTIVITY_AFTER[ending]);
   const seat = state.seatOf(agent);
   // The head's line is written when the assignment closes, once the referee has had its say.

@@ -348,6 +348,15 @@ describe('questions', () => {
     expect(timesIn(headcount.simulator.requests[2]!.allText, 'No paint')).toBe(1);
   });
 
+  test('a question whose asker has failed is withdrawn, and does not follow it into its next job', async () => {
+    const headcount = await startEngine({
+      script: cast({ lead: [ask('Which colour?'), { text: 'No.', stopReason: 'refusal' }] }),
+    });
+    const failed = await headcount.run();
+    const next = await headcount.owner.send({ runId: failed.id, handle: 'lead', text: 'Something else.' });
+    expect([failed.status, (await headcount.approve(next, 'plan')).status]).toEqual(['failed', 'done']);
+  });
+
   test('open cards are listed most urgent first', async () => {
     const headcount = await startEngine({
       script: cast({ lead: [together(hire('w'), ask('Which colour?')), WAIT] }),
