@@ -68,17 +68,19 @@ function Approval(props: CardFrameProps & { onDeny: () => void }) {
             )}
           </div>
         )}
-        <Button aria-keyshortcuts="D" onClick={onDeny}>
-          {denyLabel} <Key>D</Key>
-        </Button>
-        <SubmitButton
-          ref={approval}
-          aria-keyshortcuts="A"
-          disabled={answer?.trim() === ''}
-          onClick={ignoreRepeatClick}
-        >
-          {approveLabel} <Key>A</Key>
-        </SubmitButton>
+        <div className="flex flex-wrap justify-end gap-2">
+          <Button aria-keyshortcuts="D" onClick={onDeny}>
+            {denyLabel} <Key>D</Key>
+          </Button>
+          <SubmitButton
+            ref={approval}
+            aria-keyshortcuts="A"
+            disabled={answer?.trim() === ''}
+            onClick={ignoreRepeatClick}
+          >
+            {approveLabel} <Key>A</Key>
+          </SubmitButton>
+        </div>
       </div>
     </Form>
   );

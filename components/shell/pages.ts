@@ -6,7 +6,7 @@ export const PAGES = [
   { href: '/payoff', name: 'Payoff', daily: true },
   { href: '/calibrate', name: 'Calibrate' },
   { href: '/memory', name: 'Memory' },
-  { href: '/standing', name: 'Standing work' },
+  { href: '/standing', name: 'Standing orders' },
   { href: '/connections', name: 'Connections' },
   { href: '/people', name: 'People' },
   { href: '/audit', name: 'Audit log' },

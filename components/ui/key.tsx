@@ -3,7 +3,7 @@ export function Key({ children }: { children: string }) {
   return (
     <kbd
       aria-hidden
-      className="pointer-coarse:hidden rounded border border-current/30 px-1 font-sans text-[0.6875rem] leading-4"
+      className="pointer-coarse:hidden rounded border border-current/30 px-1 font-sans text-[0.6875rem] leading-4 max-sm:hidden"
     >
       {children}
     </kbd>

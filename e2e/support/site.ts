@@ -18,7 +18,7 @@ export interface SiteOptions {
 }
 
 /** The owner's commands over the HTTP API, for setting a scene without clicking through it. */
-const remoteOwner = (url: string, token: string) =>
+export const remoteOwner = (url: string, token: string) =>
   new Proxy({} as Owner, {
     get: (_, name: string) => async (input: unknown) => {
       const response = await fetch(`${url}/api/owner/${name}`, {
@@ -31,7 +31,7 @@ const remoteOwner = (url: string, token: string) =>
     },
   });
 
-async function sessionCookie(home: string, url: string) {
+export async function sessionCookie(home: string, url: string) {
   await choosePassword(home, PASSWORD);
   const [name = '', value = ''] = (await signIn(url, PASSWORD)).cookie.split('=');
   return { name, value, url };
