@@ -1,6 +1,5 @@
 import { createHash, randomBytes } from 'node:crypto';
 import { formatUsd } from '@/lib/core/money';
-import { prompt } from '@/lib/core/prompt';
 import { oneLine } from '@/lib/core/text';
 import type { Model } from '@/lib/model/types';
 import type { RunView } from '@/lib/owner/views';
@@ -24,6 +23,7 @@ function faultIn(run: RunView, expected: string): string | null {
 
 /** An ordinary small run, whose answer the model can learn only by running a command in the sandbox. */
 export async function checkLive(): Promise<Finding> {
+  const { prompt } = await import('@/lib/core/prompt');
   const word = randomBytes(6).toString('hex');
   const expected = createHash('sha1').update(`blob ${word.length}\0${word}`).digest('hex');
   const model = (await call('settings', {})).catalog.sort(cheapestFirst)[0]?.id;

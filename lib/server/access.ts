@@ -77,7 +77,7 @@ export class Access {
   }
 
   async #bearer(secret: string): Promise<Actor | null> {
-    const local = { personId: null, name: LOCAL };
+    const local = { personId: null, name: LOCAL, isLocal: true } as const;
     if (isSameSecret(secret, this.localToken)) return { ...local, role: 'owner', via: 'command line' };
     if (isSameSecret(secret, agentTokenOf(this.localToken))) return { ...local, role: 'agent', via: 'MCP' };
     const token = await findToken(this.db, secret);

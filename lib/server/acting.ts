@@ -9,7 +9,7 @@ import type { Command } from '@/lib/owner/command';
 import { COMMANDS } from '@/lib/owner/commands';
 import type { Engine } from './engine';
 import { countTry } from './rate-limit';
-import { type Actor, objection } from './rights';
+import { type Actor, Forbidden, objection } from './rights';
 
 type Parts = Pick<Engine, 'db' | 'owner'>;
 
@@ -45,12 +45,22 @@ async function audited({ db }: Parts, entry: typeof audit.$inferInsert, decide: 
   }
 }
 
+/** A referee runs before any card, so an agent elsewhere could read whatever repository it can name. */
+async function strayRepository({ owner }: Parts, { role, isLocal }: Actor, { repo }: { repo?: unknown }) {
+  if (role !== 'agent' || isLocal || !repo) return null;
+  return (await owner.projects({})).some(({ path }) => path === repo)
+    ? null
+    : new Forbidden('Only an owner can name a repository that is not a saved project. Ask one to add it.');
+}
+
 async function perform(parts: Parts, actor: Actor, name: CommandName, given: unknown): Promise<unknown> {
   const { db, owner } = parts;
   const command: Command = COMMANDS[name];
   const entry = { who: actor.name, via: actor.via, command: name };
 
-  const forbidden = objection(actor.role, name, command.kind, Object(given));
+  const forbidden =
+    objection(actor.role, name, command.kind, Object(given)) ??
+    (await strayRepository(parts, actor, Object(given)));
   if (forbidden) {
     if (command.kind === 'action')
       await db.insert(audit).values({ ...entry, details: {}, outcome: 'refused' });

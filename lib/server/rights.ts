@@ -11,6 +11,8 @@ export interface Actor {
   role: Role;
   /** The dashboard, the command line, or a token by name. */
   via: string;
+  /** Holds the data folder's own token, or the one derived from it. */
+  isLocal?: true;
 }
 
 /** Pages show it as any other refusal; the API answers 403. */
@@ -43,7 +45,6 @@ export const AGENTS_NEED_FIELDS = {
   base: true,
   taskType: true,
   referee: true,
-  setup: true,
   protect: true,
   holdout: true,
   judge: true,
@@ -71,7 +72,7 @@ export function objection(
     );
   }
   if (role !== 'agent' || kind === 'query') return null;
-  // Such as `hires` and `anyHost`, which would answer cards ahead of time.
+  // Such as `hires` and `anyHost`, which answer cards ahead of time, and `setup`, which is given credentials.
   const field = Object.keys(input).find(
     (each) => !Object.hasOwn(AGENTS_NEED_FIELDS, each) && !['projectId', 'attachments'].includes(each),
   );

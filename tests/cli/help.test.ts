@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { build } from 'esbuild';
 import { execa } from 'execa';
 import { parse } from 'shell-quote';
 import { expect, test } from 'vitest';
@@ -29,6 +30,27 @@ test('--help shows examples, and each uses commands and options that exist', asy
       example,
     ).toEqual([]);
   }
+});
+
+test('a command starts without loading any heavy library', async () => {
+  const { metafile } = await build({
+    entryPoints: [packagePath('lib/cli/main.ts')],
+    absWorkingDir: packagePath(),
+    outdir: 'unwritten',
+    write: false,
+    bundle: true,
+    packages: 'external',
+    platform: 'node',
+    format: 'esm',
+    metafile: true,
+  });
+  const loaded = new Set(['lib/cli/main.ts']);
+  for (const file of loaded) {
+    for (const { path, kind } of metafile.inputs[file]?.imports ?? [])
+      if (kind === 'import-statement') loaded.add(path);
+  }
+  const libraries = [...loaded].filter((path) => !metafile.inputs[path] && !path.startsWith('node:'));
+  expect(libraries.sort()).toEqual(['commander', 'env-paths']);
 });
 
 test('the manual lists every command', () => {

@@ -124,7 +124,18 @@ test('a question is answered from the terminal, and no escape in model text reac
 
 test('a terminal shows a budget bar beneath the Traffic, and a slow referee is announced', async () => {
   const headcount = await install();
-  const args = ['run', 'Go', ...PINNED, '--referee', 'sleep 3', '--budget', '2', '--yes'];
+  const args = [
+    'run',
+    'Go',
+    '--repo',
+    brokenRepository(),
+    ...PINNED,
+    '--referee',
+    'sleep 3',
+    '--budget',
+    '2',
+    '--yes',
+  ];
   const inTerminal = `stty cols 100 rows 30; ${quote([HEADCOUNT, ...args])}`;
   const { stdout } = await execa('script', ['-qec', inTerminal, '/dev/null'], {
     env: headcount.environment,

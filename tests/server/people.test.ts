@@ -62,7 +62,12 @@ test('an agent’s token submits a need, and can answer no card by any command o
     const input = { runId: run.id, cardId: run.cards[0].id };
     expect((await command(second, agent, name, input)).status, name).toBe(403);
   }
-  for (const field of [{ hires: 'auto' }, { anyHost: true }])
+  for (const field of [
+    { hires: 'auto' },
+    { anyHost: true },
+    { setup: 'env' },
+    { repo: installations[0]!.folder },
+  ])
     expect((await command(second, agent, 'submit', { ...NEED, ...field })).status).toBe(403);
   expect(await connects(second, agent, 'websocket')).toBe(false);
   expect((await asOwner('run', { runId: run.id })).cards).toMatchObject([{ kind: 'plan', status: 'open' }]);

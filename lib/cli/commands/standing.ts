@@ -31,7 +31,7 @@ export function addStandingCommands(program: Command): void {
         { after, schedule, ...options }: NeedOptions & { after?: string; schedule?: string },
       ) => {
         print(
-          await call('queue', { ...needInput(need, options), after, schedule }),
+          await call('queue', { ...(await needInput(need, options)), after, schedule }),
           ({ id }) => `Queued as ${id}.`,
         );
       },

@@ -1,8 +1,7 @@
 import { formatUsd } from '@/lib/core/money';
 import { oneLine, plural } from '@/lib/core/text';
 import type { CalibrationView } from '@/lib/owner/calibration-view';
-import { percent } from '@/lib/planner/wording';
-import { describeChance, indent, lines, paragraphs, table } from './layout';
+import { describeChance, indent, lines, paragraphs, percent, table } from './layout';
 
 const headline = ({ commit, need }: CalibrationView['tasks'][number]) =>
   `${commit.slice(0, 7)}  ${oneLine(need, 90)}`;

@@ -7,7 +7,7 @@ export const lines = (...pieces: Piece[]): string => pieces.filter(Boolean).join
 export const paragraphs = (...pieces: Piece[]): string => pieces.filter(Boolean).join('\n\n');
 export const indent = (text: string): string => text.replace(/^(?=.)/gm, '  ');
 
-const percent = (share: number): string => `${Math.round(share * 100)}%`;
+export const percent = (share: number): string => `${Math.round(share * 100)}%`;
 export const describeChance = ({ mean, low, high }: Interval): string =>
   `${percent(mean)} (${percent(low)} to ${percent(high)})`;
 
