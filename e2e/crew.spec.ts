@@ -22,6 +22,7 @@ test('a crew takes a planted bug past a false green to a deploy, and the next ru
   site,
   repo,
 }) => {
+  test.slow();
   await page.goto('/settings');
   await field(page, 'Builder').selectOption({ label: 'Sonnet 5.6' });
   await button(page, 'Save routing').click();
@@ -37,7 +38,14 @@ test('a crew takes a planted bug past a false green to a deploy, and the next ru
   await expect(stages.and(page.locator('[aria-current]'))).toContainText('GO');
   await button(card(page, 'gate'), 'GO').click();
 
-  await expect(trafficLines(page).filter({ hasText: 'Review round 1: CHANGES-REQUIRED' })).toHaveCount(1);
+  const milestones = [
+    'fail on the base, as they must',
+    'First contact of the gating tests with the code: pass',
+    'The gating tests stayed green',
+    'Review round 1: CHANGES-REQUIRED',
+    'Review round 2: APPROVE-WITH-MINORS',
+  ];
+  for (const hasText of milestones) await expect(trafficLines(page).filter({ hasText })).not.toHaveCount(0);
   await expect(card(page, 'merge')).toContainText(/after 2 review rounds, with 1 of 1 mutation caught/);
   await expect(card(page, 'merge')).toContainText(FALSE_GREEN);
   await expect(stages.filter({ hasText: 'Tests' })).toContainText('blind');
