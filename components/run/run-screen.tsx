@@ -29,7 +29,8 @@ const OrgChart = dynamic(() => import('@/components/org-chart/org-chart'), {
 });
 
 function BeforeWork({ run: { report, status, chores } }: { run: RunView }) {
-  if (hasEnded(status)) return <Callout role="status">{report ?? 'No agent was started.'}</Callout>;
+  if (report || hasEnded(status))
+    return <Callout role="status">{report ?? 'No agent was started.'}</Callout>;
   return (
     <Callout role="status">
       <p className="font-medium">{chores.join(' · ') || 'Getting the team ready'}…</p>
