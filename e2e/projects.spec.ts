@@ -29,7 +29,9 @@ test.describe('with no key yet', () => {
     await page.getByRole('link', { name: 'Start a run' }).click();
     await field(page, 'Need').fill('Make sum add.');
     await button(page, 'Plan this run').click();
-    await expect(card(page, 'plan')).toContainText('npm test');
+    await expect(card(page, 'plan')).toBeVisible();
+    const [run] = await site.owner.runs({});
+    expect((await site.owner.run({ runId: run!.id })).referee).toMatchObject({ command: 'npm test' });
   });
 });
 

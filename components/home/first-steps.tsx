@@ -5,6 +5,7 @@ import { ProjectDialog } from '@/components/projects/project-dialogs';
 import { KeyForm } from '@/components/settings/key-form';
 import { buttonStyle } from '@/components/ui/button-style';
 import { Panel, Section } from '@/components/ui/page';
+import { requireOwner } from '@/lib/server/session';
 import { DemoButton } from './demo-button';
 
 interface StepProps {
@@ -25,13 +26,14 @@ function Step({ title, done, action, children }: StepProps) {
       {done ? (
         <span className="text-muted max-sm:sr-only">Done</span>
       ) : (
-        <div className="max-sm:ml-7">{action}</div>
+        <div className="min-w-0 max-sm:ml-7">{action}</div>
       )}
     </li>
   );
 }
 
-export function FirstSteps(has: { apiKey: boolean; project: boolean; run: boolean }) {
+export async function FirstSteps(has: { apiKey: boolean; project: boolean; run: boolean }) {
+  const newest = (await (await requireOwner()).projects({})).at(-1);
   return (
     <Section title="Get started">
       <Panel>
@@ -61,7 +63,7 @@ export function FirstSteps(has: { apiKey: boolean; project: boolean; run: boolea
             title="Say what you need"
             done={has.run}
             action={
-              <Link href="/runs/new" className={buttonStyle()}>
+              <Link href={newest ? `/runs/new?project=${newest.id}` : '/runs/new'} className={buttonStyle()}>
                 Start a run
               </Link>
             }

@@ -24,7 +24,7 @@ export function RowsField<Column extends string>(props: RowsFieldProps<Column>) 
       <legend className="font-medium">{label}</legend>
       <p className="text-muted text-xs">{hint}</p>
       {rows.map((row, index) => (
-        <div key={index} className="flex w-full gap-1.5">
+        <div key={index} className="flex w-full gap-1.5 max-sm:mb-2">
           <div className="flex min-w-0 flex-1 flex-wrap gap-1.5">
             {names.map((name) => {
               const { title, className = 'grow-3 basis-40', ...input } = columns[name];
