@@ -57,11 +57,20 @@ it('takes a bug through a false green, a second round, merge, deploy and the nex
   expect(atDeploy.outcome).toBeNull();
   const done = await team.approve(atDeploy, 'deploy');
   expect(done).toMatchObject({ status: 'done', outcome: 'pass', canOfferMerge: false });
+  expect(await team.rows()).toEqual([]);
   expect(done.boards[0]!.stages!.map(({ mark }) => mark)).toEqual(Array(8).fill('done'));
 
   await ask({ need: 'Can a refund amount be NaN, or negative?' });
   expect(team.requestsOf('lead.scout').at(-1)!.firstText).toContain(MINOR);
   expect(team.requestsOf('lead.scout').at(-1)!.firstText).toContain(FALSE_GREEN);
+});
+
+it('makes a payoff row when the owner’s referee failed before the work and passes after it', async () => {
+  const scout = [audit({ radius: 'one-file', file: 'refund.js', facts: [] })];
+  const { team, ask } = await openShop(crewOf({ scout }), { [TEST_FILE]: FULL_TESTS });
+  const done = await team.approve(await ask({ referee: `node ${TEST_FILE}` }), 'merge');
+  expect(done).toMatchObject({ status: 'done', outcome: 'pass' });
+  expect(await team.rows()).toMatchObject([{ pattern: 'crew', success: true }]);
 });
 
 it('needs a GO for each slice, and leaves a slice that was not deployed unverified', async () => {

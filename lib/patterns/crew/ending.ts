@@ -28,6 +28,7 @@ export function end(desk: Desk, ending: Ending, text: string): void {
   const check = latest?.proof?.suite;
   // Only a red referee says that the work failed. A crew that broke down for another reason is not measured.
   const isMeasured = ending === 'finished' || (ending === 'failed' && check?.result === 'fail');
+  const outcome = ending === 'finished' && outcomeOf(desk);
   desk.effects.push({
     type: 'finish',
     ending,
@@ -36,6 +37,8 @@ export function end(desk: Desk, ending: Ending, text: string): void {
     delivered: true,
     ...(isUnapproved && { veto: NOT_APPROVED }),
     ...(isMeasured && check && { check }),
-    ...(ending === 'finished' && { outcome: outcomeOf(desk) }),
+    ...(outcome && { outcome }),
+    // A live check meets only work that got as far as a deploy, so counting its passes would skew the rows.
+    ...(outcome === 'pass' && brief.referee?.before.result !== 'fail' && { attempt: null }),
   });
 }
