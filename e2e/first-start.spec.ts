@@ -1,5 +1,4 @@
-import { Passwords } from '@/lib/server/passwords';
-import { Secrets } from '@/lib/server/secrets';
+import { passwordLink } from '@/tests/server/browser';
 import { expect, test } from './support/fixtures';
 import { agentNode, alert, button, card, field, region, runStatus } from './support/screen';
 import { PASSWORD } from './support/site';
@@ -7,7 +6,7 @@ import { PASSWORD } from './support/site';
 test.use({ ownServer: { hasKey: false, signedIn: false } });
 
 test('a new owner sets a password, merges the demo’s change and adds a key', async ({ page, site }) => {
-  const link = new Passwords(new Secrets(site.home)).issueLink(site.url);
+  const link = await passwordLink(site.home);
   const scripted = page.getByText('Scripted', { exact: true });
 
   await test.step('the one-time link sets the password, once', async () => {

@@ -4,6 +4,7 @@ import { formatMoney, formatUsd } from '@/lib/core/money';
 import { plural } from '@/lib/core/text';
 import { readings } from '@/lib/db/schema/context';
 import { traffic } from '@/lib/db/schema/teams';
+import { deployState, findingOf } from '@/lib/supervisor/delivery/wording';
 import { changesSince, resultDiff } from '@/lib/supervisor/diffs';
 import type { Agent, Line, Run } from '@/lib/supervisor/records';
 import type { FileChange, TeamFiles } from '@/lib/workspace/types';
@@ -109,8 +110,17 @@ export async function closingReport(context: Context, runId: string): Promise<st
 
   const { referee } = view;
   const checks = referee
-    ? ` The referee, ${code(referee.command)}: ${referee.before?.result ?? 'not run'} before, ${referee.after?.result ?? 'not run'} after.`
+    ? ` The referee, ${code(referee.command)}, was run before (${referee.before?.result ?? 'not run'}) and after: ${findingOf(referee)}.`
     : '';
+  const { published, deploy } = view.delivery ?? {};
+  const delivered = [
+    ...(published
+      ? [
+          `It was left as the branch ${code(published.branch)}${published.pullRequest ? `, in ${code(published.pullRequest)}` : ''}.`,
+        ]
+      : []),
+    ...(deploy ? [deployState(deploy.last)] : []),
+  ];
   const assumed =
     view.assumedUsd > 0
       ? ` Of that, ${formatUsd(view.assumedUsd)} is assumed, for calls whose cost is unknown.`
@@ -140,6 +150,7 @@ export async function closingReport(context: Context, runId: string): Promise<st
       ),
       'No file was changed.',
     ),
+    ...delivered,
     '## What it spent',
     `${formatUsd(view.spentUsd)} of a cap of ${formatUsd(view.capUsd)}, by ${plural(members.length, 'agent')}.${assumed}`,
     spend.join('\n'),

@@ -1,5 +1,5 @@
 import { formatMoney, fromUsd, type Money, toUsd } from '@/lib/core/money';
-import { badInput, refused } from '@/lib/core/problem';
+import { badInput } from '@/lib/core/problem';
 import { prompt } from '@/lib/core/prompt';
 import { abandon } from './abandon';
 import { addMoney, exhaustedBy, heldForMoney } from './budget-card';
@@ -139,9 +139,7 @@ const ANSWERS: AnswersTo<CardKind> = {
 export type Answer =
   { status: 'approved'; amount?: Money; text?: string } | { status: 'denied'; text?: string };
 
-/** An answer covers one card, once. */
 export function answerCard(state: RunState, card: Card, answer: Answer): void {
-  if (card.status !== 'open') throw refused(`Card ${card.id} is already ${card.status}.`);
   closeCard(state, card, answer.status, answer.text?.trim() || undefined);
   if (answer.status === 'approved' && answer.amount !== undefined) {
     if (card.amount === null) throw badInput(`A ${card.detail.kind} card has no amount to change.`);

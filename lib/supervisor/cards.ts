@@ -1,5 +1,6 @@
 import { newId } from '@/lib/core/id';
 import type { Money } from '@/lib/core/money';
+import { refused } from '@/lib/core/problem';
 import { oneLine } from '@/lib/core/text';
 import type { CardDetail, CardKind, CardStatus } from './card-detail';
 import type { Card } from './records';
@@ -71,6 +72,8 @@ export const openCards = (state: RunState, kind?: CardKind): Card[] =>
   state.cards.filter((card) => card.status === 'open' && (kind === undefined || card.detail.kind === kind));
 
 export function closeCard(state: RunState, card: Card, status: CardStatus, answer?: string): void {
+  // An answer covers one card, once.
+  if (card.status !== 'open') throw refused(`Card ${card.id} is already ${card.status}.`);
   state.cards.edit(card, { status, answer: answer ?? null, problem: null, answeredAt: new Date() });
 }
 

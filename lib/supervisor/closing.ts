@@ -106,7 +106,10 @@ function caveatsOf({ brief: { referee } }: Assignment, { check, veto }: Result):
     referee &&
     check &&
     `The referee ${said[referee.before.result]} before the work and ${said[check.result]} after it.`;
-  return [found, veto].filter((caveat) => typeof caveat === 'string');
+  const isOnlyGreen = referee?.before.result === 'pass' && check?.result === 'pass';
+  return [isOnlyGreen ? 'No regressions: the referee passed before the work too.' : found, veto].filter(
+    (caveat) => typeof caveat === 'string',
+  );
 }
 
 function closeTop(

@@ -214,6 +214,13 @@ describe('steering', () => {
     expect(linesOf(run, 'finished')).toEqual(['w finished lead', 'w finished lead', 'lead finished owner']);
   });
 
+  test('a directive sent the moment that the plan is approved reaches the lead', async () => {
+    const headcount = await startEngine({ script: () => ({ ...say('Done.'), delayMs: 1000 }) });
+    const { id } = await headcount.start({ repo: brokenRepository(), referee: REFEREE });
+    await headcount.owner.send({ runId: id, handle: 'lead', text: 'Be quick' });
+    await eventually(() => expect(headcount.simulator.requests.at(-1)!.allText).toContain('Be quick'));
+  });
+
   test('a directive that arrives during a last reply is not lost', async () => {
     const go = latch();
     const headcount = await startEngine({ script: ({ step }) => go.opened.then(() => say(`Reply ${step}`)) });

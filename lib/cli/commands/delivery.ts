@@ -1,6 +1,6 @@
-import path from 'node:path';
 import type { Command } from 'commander';
 import { call } from '@/lib/cli/client';
+import { pathOnServer } from '@/lib/cli/options';
 import { print, progress } from '@/lib/cli/output';
 import { describeChecks } from '@/lib/cli/views/delivery';
 import { describeBriefly, describeDiff } from '@/lib/cli/views/run';
@@ -14,7 +14,7 @@ function parseComment(typed: string) {
   return { path, line: Number(line), text };
 }
 
-const absolute = (dir: string | undefined) => dir && path.resolve(dir);
+const absolute = (dir: string | undefined) => dir && pathOnServer(dir);
 
 function addAnswers(program: Command): void {
   program

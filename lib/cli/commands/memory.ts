@@ -1,7 +1,6 @@
-import path from 'node:path';
 import type { Command } from 'commander';
 import { call } from '@/lib/cli/client';
-import { wholeNumber } from '@/lib/cli/options';
+import { pathOnServer, wholeNumber } from '@/lib/cli/options';
 import { print, printFile } from '@/lib/cli/output';
 import { indent, lines, paragraphs } from '@/lib/cli/views/layout';
 import { badInput } from '@/lib/core/problem';
@@ -42,7 +41,7 @@ const withRepo = (command: Command): Command =>
 function repoOf(command: Command): string {
   const { repo = '.' } = command.optsWithGlobals<{ repo?: string }>();
   if (repo === '') throw badInput('--repo is empty: give the folder of a git repository, or leave it out.');
-  return path.resolve(repo);
+  return pathOnServer(repo);
 }
 
 export function addMemoryCommands(program: Command): void {

@@ -3,6 +3,7 @@ import { oneLine, plural } from '@/lib/core/text';
 import type { RunSummary, RunView, TrafficLine } from '@/lib/owner/views';
 import type { Diff } from '@/lib/workspace/types';
 import { describeCard } from './card';
+import { describeChecks, describeDelivery } from './delivery';
 import { indent, lines, paragraphs, table } from './layout';
 
 const state = ({ status, outcome }: RunSummary) => (outcome ? `${status} (${outcome})` : status);
@@ -48,7 +49,7 @@ function headline(run: RunView): string {
   return lines(
     `${run.id}: ${need(run, 90)}`,
     `${state(run)}, ${spend(run)} spent${assumed}`,
-    run.mergedAs && `Merged as ${run.mergedAs.slice(0, 12)}.`,
+    describeDelivery(run),
   );
 }
 
@@ -84,8 +85,7 @@ export function describeRun(run: RunView, { withTraffic = false } = {}): string 
     agents.length > 0 && table(['AGENT', 'MANAGER', 'ROLE', 'MODEL', 'STATUS', 'SPENT'], roster),
     withTraffic && run.traffic.map(describeLine).join('\n'),
     run.report && `Report:\n${indent(run.report)}`,
-    referee?.before &&
-      `Referee \`${referee.command}\`: ${referee.before.result} before, ${referee.after?.result ?? 'not run'} after.`,
+    referee?.before && describeChecks(referee),
     nextStep(run),
   );
 }

@@ -8,7 +8,7 @@ import { action } from '@/lib/owner/command';
 import type { Context } from '@/lib/owner/context';
 import { handle, ofRun, oneOf, required, usd } from '@/lib/owner/fields';
 import { openNextRun } from '@/lib/owner/next-run';
-import { changeRun, showRun } from '@/lib/owner/show-run';
+import { awaitChore, changeRun, showRun } from '@/lib/owner/show-run';
 import { answerCard } from '@/lib/supervisor/answers';
 import { enclose } from '@/lib/supervisor/attachments';
 import { recordOutcome } from '@/lib/supervisor/attempts';
@@ -42,6 +42,13 @@ async function newestRunOfTeam({ db }: Context, runId: string): Promise<string> 
     .limit(1);
   if (!newest) throw noSuchRun(runId);
   return newest.id;
+}
+
+/** A run's head is hired a moment after its plan is approved, and a script may be quicker than that. */
+async function awaitHiring(context: Context, runId: string, handle: string): Promise<void> {
+  if (await context.changes.read(runId, (state) => state.findAgent(handle))) return;
+  await awaitChore(context, runId, 'begin');
+  await awaitChore(context, runId, 'baseline');
 }
 
 function resume(state: RunState, addUsd: number | undefined): void {
@@ -84,6 +91,7 @@ export const steeringCommands = {
     run: async (context, { handle, text, kind, ...input }) => {
       const attached = await readAttachments(input.attachments);
       const runId = await newestRunOfTeam(context, input.runId);
+      await awaitHiring(context, runId, handle);
       const isDelivered = await context.changes.change(runId, (state) => {
         const agent = state.agent(handle);
         if (kind === 'directive') {
@@ -110,8 +118,9 @@ export const steeringCommands = {
   stop: action({
     about: 'Ends one agent’s turn or, with no handle, the run.',
     input: ofRun.extend({ handle: handle.optional() }),
-    run: (context, { runId, handle }) =>
-      changeRun(context, runId, (state) => {
+    async run(context, { runId, handle }) {
+      if (handle !== undefined) await awaitHiring(context, runId, handle);
+      return changeRun(context, runId, (state) => {
         requireLive(state);
         if (handle === undefined) return stopRun(state, BY_OWNER);
         const agent = state.agent(handle);
@@ -121,7 +130,8 @@ export const steeringCommands = {
             `@${handle} has no turn to stop (${agent.activity}). Stop those at work, or the whole run.`,
           );
         stopTurn(state, agent, BY_OWNER);
-      }),
+      });
+    },
   }),
 
   wrapUp: action({

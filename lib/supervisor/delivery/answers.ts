@@ -25,8 +25,6 @@ export const DELIVERY_ANSWERS: AnswersTo<DeliveryCard['kind']> = {
 /** A merge card takes one answer, whichever of its several that is. */
 function answerMergeCard(state: RunState, cardId: string, status: 'approved' | 'denied', text?: string) {
   const card = state.cards.get(cardId);
-  if (card.status !== 'open')
-    throw refused(`Card ${cardId} is already ${card.status}. See what is open with \`headcount cards\`.`);
   closeCard(state, card, status, text);
   return { cardId, ...sameOffer(card.detail as MergeDetail) };
 }
