@@ -4,6 +4,7 @@ import assert from 'node:assert/strict';
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
+import { createInterface } from 'node:readline';
 import { pathToFileURL } from 'node:url';
 import { parseArgs } from 'node:util';
 import { execa } from 'execa';
@@ -36,10 +37,11 @@ async function withDashboard(run, command, more = async () => {}) {
   const server = run({ detached: true, reject: false })`${command} --port 0`;
   try {
     let link;
-    for await (const line of server.iterable({ preserve: true })) {
+    for await (const line of createInterface(server.stdout)) {
       link = /^\s+(http\S+)/.exec(line)?.[1];
       if (link) break;
     }
+    server.stdout.resume();
     if (!link) assert.fail(`No link was printed: ${(await server).stderr}`);
     const page = await fetch(link);
     assert.equal(page.status, 200);
