@@ -17,11 +17,20 @@ const LOOK_AGAIN_MS = 2000;
 function SearchProgress({ repo, search: { checked, pending } }: { repo: string; search: Search }) {
   const router = useRouter();
   useEffect(() => {
-    const timer = setInterval(async () => {
-      if ((await settle(followSearch({ repo }))).ok) router.refresh();
-    }, LOOK_AGAIN_MS);
-    return () => clearInterval(timer);
-  }, [repo, router]);
+    let isShown = true;
+    // One look at a time: on a busy machine, looks on a timer would queue up and hold back every refresh.
+    async function look() {
+      const seen = await settle(followSearch({ repo }));
+      if (!isShown) return;
+      if (seen.ok && seen.value.search?.pending !== pending) router.refresh();
+      else timer = setTimeout(look, LOOK_AGAIN_MS);
+    }
+    let timer = setTimeout(look, LOOK_AGAIN_MS);
+    return () => {
+      isShown = false;
+      clearTimeout(timer);
+    };
+  }, [repo, pending, router]);
 
   return (
     <Form
@@ -33,7 +42,7 @@ function SearchProgress({ repo, search: { checked, pending } }: { repo: string; 
         aria-label="Commits checked"
         value={checked}
         max={checked + pending}
-        className="flex-1 accent-accent"
+        className="h-1.5 flex-1 overflow-hidden rounded-full bg-line [&::-moz-progress-bar]:bg-accent [&::-webkit-progress-bar]:bg-line [&::-webkit-progress-value]:bg-accent"
       />
       <SubmitButton variant="secondary">Stop</SubmitButton>
       <FormError />
