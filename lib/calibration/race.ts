@@ -7,7 +7,7 @@ import type { Score } from './types';
 // Shapes race over the same tasks. Each is worth value × its chance of success − its cost, as in the planner.
 
 /** No shape is dropped on fewer shared tasks. */
-const LEAST_TASKS = 5;
+export const LEAST_TASKS = 5;
 /** A shape leaves once dropping it is expected to lose less than this share of a success on each task. */
 const NEGLIGIBLE_LOSS = 0.003;
 

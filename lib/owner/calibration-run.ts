@@ -1,4 +1,5 @@
 import { attemptsLeft } from '@/lib/calibration/course';
+import { LEAST_TASKS } from '@/lib/calibration/race';
 import type { Calibration } from '@/lib/calibration/types';
 import { formatUsd } from '@/lib/core/money';
 import { badInput, refused } from '@/lib/core/problem';
@@ -54,11 +55,12 @@ function planOf(
   const why = `It runs ${list.format(runners.map(({ label }) => label))} on up to ${plural(left.length, 'task')} from your history.`;
   const reasons = [
     why,
-    `Every attempt would cost about ${formatUsd(everyAttemptUsd)}. Shapes that are clearly beaten at ${terms.care} care are dropped, and it stops when one is left.`,
+    `Running them all would cost about ${formatUsd(everyAttemptUsd)}. Shapes that are clearly beaten at ${terms.care} care are dropped, and it stops when one is left.`,
     'One attempt can spend half the cap at most. Nothing is merged.',
   ];
   const shape: Shape = { pattern: 'calibration', model: plan.model, width: 1 };
-  const expectedCostUsd = Math.min(capUsd, USUAL_SHARE * everyAttemptUsd);
+  const share = Math.min(1, Math.max(USUAL_SHARE, LEAST_TASKS / left.length));
+  const expectedCostUsd = Math.min(capUsd, share * everyAttemptUsd);
   return {
     ...plan,
     ...shape,
