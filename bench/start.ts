@@ -29,8 +29,12 @@ async function start(home: string, idleMs: number) {
     stderr: 'inherit',
   });
   try {
-    const { value: line } = await createInterface(server.stdout)[Symbol.asyncIterator]().next();
-    const url = /http\S+/.exec(line)?.[0];
+    let url: string | undefined;
+    for await (const line of createInterface(server.stdout)) {
+      url = /http\S+/.exec(line)?.[0];
+      if (url) break;
+    }
+    server.stdout.resume();
     if (!(await fetch(`${url}/api/health`)).ok) throw new Error('The server is not healthy');
     const seconds = (performance.now() - began) / 1000;
     const [cpu, readyMb] = [await cpuSeconds(server.pid), await residentMb(server.pid)];
