@@ -1,6 +1,6 @@
 // Times every page and query of the built server over a long history, on the embedded database.
 
-import { cpSync, existsSync } from 'node:fs';
+import { cpSync, existsSync, readFileSync } from 'node:fs';
 import { loadavg } from 'node:os';
 import { chromium } from '@playwright/test';
 import { program } from 'commander';
@@ -19,20 +19,28 @@ const { runs, keep } = program
   .opts<{ runs: number; keep?: string }>();
 
 const TARGET_MS = 300;
-const TRIES = 5;
+const TRIES = 3;
 
-const results: Record<string, object> = {};
+let serverPid = 0;
+
+/** Time on a core, which other work on the machine stretches far less than time on the clock. Linux only. */
+const serverCpuMs = () => Number.parseInt(readFileSync(`/proc/${serverPid}/schedstat`, 'utf8'), 10) / 1e6;
 
 /** The first try loads code and fills caches, so it is given apart. */
 async function measure(name: string, work: () => Promise<unknown>) {
-  const times: number[] = [];
+  const tries: { ms: number; cpuMs: number }[] = [];
   for (let n = 0; n <= TRIES; n++) {
-    const start = performance.now();
+    const [start, cpuStart] = [performance.now(), serverCpuMs()];
     await work();
-    times.push(Math.round(performance.now() - start));
+    tries.push({ ms: Math.round(performance.now() - start), cpuMs: Math.round(serverCpuMs() - cpuStart) });
   }
-  const [first, ...rest] = times;
-  results[name] = { 'first ms': first, 'median ms': median(rest), over: median(rest) > TARGET_MS ? '!' : '' };
+  const [first, ...rest] = tries;
+  const [ms, cpuMs] = [median(rest.map((each) => each.ms)), median(rest.map((each) => each.cpuMs))];
+  console.log(
+    [first?.ms, ms, cpuMs].map((figure) => String(figure).padStart(12)).join(''),
+    ms > TARGET_MS ? '!' : ' ',
+    name,
+  );
 }
 
 const installation = await openInstallation();
@@ -42,7 +50,9 @@ try {
   if (!existsSync(history)) await makeHistory(history, runs);
   if (keep) cpSync(keep, installation.home, { recursive: true });
 
-  const { url } = await installation.serve();
+  const { url, pid } = await installation.serve();
+  serverPid = pid;
+  console.log(`    first ms   median ms  server CPU   (! is over ${TARGET_MS} ms)`);
   const owner = remoteOwner(url, installation.token());
   const { id: runId, teamId } = only(await owner.runs({ limit: 1 }));
   const page = await browser.newPage({ baseURL: url, viewport: VIEWPORT });
@@ -78,7 +88,6 @@ try {
     await page.getByRole('tab', { name: 'Transcript' }).dispatchEvent('mousedown');
     await page.waitForFunction((last) => document.body.textContent.includes(last), `Step ${2 * STEPS - 1}:`);
   });
-  console.table(results);
   console.log(`Load average: ${loadavg()[0]?.toFixed(1)}`);
 } finally {
   await browser.close();

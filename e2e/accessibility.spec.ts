@@ -49,7 +49,7 @@ test('no page has a serious axe finding, or is wider than a phone', async ({ pag
   await transcript(page, 'lead').getByText('write_file').click();
   await audit(page);
   await page.getByRole('tab', { name: 'Timeline' }).click();
-  await button(page, 'Search').click();
+  await button(page, 'Search Headcount').click();
   await audit(page);
 
   for (const path of ['/', '/runs/new', `/teams/${run.teamId}`, ...PAGES.map(({ href }) => href)]) {

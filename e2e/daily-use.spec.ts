@@ -63,7 +63,7 @@ test('the palette finds a Traffic line, and its run can be scrubbed through', as
   await expect.poll(async () => (await site.owner.run({ runId })).status).toBe('done');
 
   await page.goto('/teams');
-  await button(page, 'Search').click();
+  await button(page, 'Search Headcount').click();
   await page.getByRole('combobox').fill('marmoset');
   await expect(page.getByRole('option', { selected: true })).toContainText('Eleven marmosets.');
   await page.keyboard.press('Enter');

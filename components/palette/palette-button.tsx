@@ -19,7 +19,7 @@ export function PaletteButton() {
       <Button
         variant="ghost"
         size="small"
-        aria-label="Search"
+        aria-label="Search Headcount"
         aria-keyshortcuts="Control+K Meta+K /"
         onClick={() => setOpen(true)}
       >

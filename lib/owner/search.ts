@@ -41,19 +41,36 @@ function lineMatches(words: string[]): SQL {
   return sql`${searchable(traffic.text)} @@ to_tsquery('simple', ${terms.join(' & ')})`;
 }
 
-/** The index gives matches in no order. When there are too many to take, the newest runs are read as well. */
-async function findLines(db: Db, words: string[]) {
-  const matches = db.select().from(traffic).where(lineMatches(words));
-  const indexed = await matches.limit(MOST.linesFromIndex);
-  if (indexed.length < MOST.linesFromIndex) return indexed;
+/** Materialised, the search is planned for the index; the limit outside still stops it early. */
+function anyLines(db: Db, words: string[]) {
+  const matches = db.select({ place: sql`ctid` }).from(traffic).where(lineMatches(words));
+  const first = sql`with matches as materialized ${matches} select * from matches limit ${MOST.linesFromIndex}`;
+  return db.select().from(traffic).where(sql`ctid = any(array(${first}))`);
+}
 
-  const newest = db.select({ id: runs.id }).from(runs).orderBy(desc(runs.createdAt)).limit(MOST.runsRead);
-  const recent = await db
+/** Each run is read by its key, newest first, and only until there are enough lines. */
+function recentLines(db: Db, words: string[]) {
+  const newest = db
+    .select({ id: runs.id })
+    .from(runs)
+    .orderBy(desc(runs.createdAt))
+    .limit(MOST.runsRead)
+    .as('newest');
+  const lines = db
     .select()
     .from(traffic)
-    .where(and(inArray(traffic.runId, newest), holdsAll(traffic.text, words)))
-    .orderBy(desc(traffic.at))
-    .limit(MOST.lines);
+    .where(and(eq(traffic.runId, newest.id), holdsAll(traffic.text, words)))
+    .orderBy(desc(traffic.seq))
+    .limit(MOST.lines)
+    .as('line');
+  return db.select().from(newest).crossJoinLateral(lines).limit(MOST.lines);
+}
+
+/** The index gives matches in no order. When there are too many to take, the newest runs are read as well. */
+async function findLines(db: Db, words: string[]) {
+  const indexed = await anyLines(db, words);
+  if (indexed.length < MOST.linesFromIndex) return indexed;
+  const recent = (await recentLines(db, words)).map(({ line }) => line);
   return [...new Map([...recent, ...indexed].map((line) => [`${line.runId} ${line.seq}`, line])).values()];
 }
 
