@@ -3,10 +3,12 @@ import { type Command, Option } from 'commander';
 import { badInput } from '@/lib/core/problem';
 import { CARES, PATTERNS } from '@/lib/core/words';
 import { readAttachments } from './attachments';
+import { findProject } from './find-project';
 import { savedLogin } from './login';
 
 export interface NeedOptions {
   repo?: string;
+  project?: string;
   base?: string;
   attach?: string[];
   anyHost?: boolean;
@@ -33,7 +35,7 @@ const SEED_FIELDS = new Map([
   ['budget', 'budgetUsd'],
 ]);
 
-const repeated = (value: string, earlier: string[] = []) => [...earlier, value];
+export const repeated = (value: string, earlier: string[] = []) => [...earlier, value];
 
 export const withAttachments = (command: Command): Command =>
   command.option('--attach <file>', 'a file for the agents to read; repeatable, 20 MB in all', repeated);
@@ -43,6 +45,7 @@ export const withNeed = (command: Command): Command =>
   withAttachments(command)
     .argument('<need>', 'what you want done')
     .option('--repo <dir>', 'the git repository to work on (default: an empty scratch checkout)')
+    .option('--project <name>', 'a saved project, in place of --repo')
     .option('--base <ref>', 'the branch, tag or commit to start from (default: the one checked out)')
     .option('--care <care>', `how much it matters: ${CARES.join(', ')} (default: medium)`)
     .option('--notes <text>', 'constraints')
@@ -86,6 +89,7 @@ export async function needInput(need: string, options: NeedOptions) {
   return {
     need,
     repo: repo && pathOnServer(repo),
+    projectId: options.project && (await findProject(options.project)).id,
     base: options.base,
     attachments: await readAttachments(options.attach),
     anyHost: options.anyHost,

@@ -1,3 +1,4 @@
+import { repeated } from './options';
 import type { Command } from 'commander';
 import { badInput } from '@/lib/core/problem';
 import type { ProjectView } from '@/lib/owner/views';
@@ -18,8 +19,6 @@ export interface ProjectOptions {
   deployCheck?: string;
   set?: string[];
 }
-
-const repeated = (value: string, earlier: string[] = []) => [...earlier, value];
 
 /** The options that `project add` and `project edit` share. */
 export const withSettings = (command: Command): Command =>

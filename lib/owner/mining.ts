@@ -7,7 +7,6 @@ import { log } from '@/lib/core/log';
 import { refused, rootMessageOf } from '@/lib/core/problem';
 import type { Db } from '@/lib/db/db';
 import { type MinedCommit, minedCommits, taskSearches } from '@/lib/db/schema/calibration';
-import type { Run, Team } from '@/lib/supervisor/records';
 import type { Repository } from '@/lib/workspace/types';
 import type { Context } from './context';
 
@@ -76,7 +75,7 @@ async function checkCommit(
   const { repository, referee, setup } = search;
   const started = performance.now();
   const files = workspace.team(`tasks-${digestOf(repository).slice(0, 16)}`);
-  const environment = await environmentFor({ repository } as Team, { setup } as Run);
+  const environment = await environmentFor({ repository }, { setup });
   const found = await proveTask({ files, repository, referee, environment, signal }, row).catch((error) => ({
     verdict: 'broken' as const,
     output: rootMessageOf(error),

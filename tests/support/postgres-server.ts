@@ -38,7 +38,7 @@ export async function startPostgres({ fsync = false } = {}) {
   const folder = mkdtempSync(path.join(tmpdir(), 'headcount-postgres-'));
   const user = account();
   if (user) chownSync(folder, user.uid, user.gid);
-  const options = { ...user, cwd: folder, env: { LC_ALL: 'C' } };
+  const options = { ...user, cwd: folder, env: { NODE_ENV: 'test', LC_ALL: 'C' } as const };
   const password = randomUUID();
   writeFileSync(path.join(folder, 'password'), password, { mode: 0o644 });
   const init = '-D data -U postgres -A password --pwfile=password -E UTF8 --no-sync';

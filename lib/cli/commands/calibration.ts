@@ -1,7 +1,7 @@
-import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Command } from 'commander';
 import { call, follow } from '@/lib/cli/client';
+import { pathOnServer } from '@/lib/cli/options';
 import { EXIT, print, progress } from '@/lib/cli/output';
 import { describeCalibration } from '@/lib/cli/views/calibration';
 import { describeLine, describeRun } from '@/lib/cli/views/run';
@@ -26,7 +26,7 @@ const LOOK_AGAIN_MS = 1000;
 
 function repoOf({ repo }: Options): string {
   if (repo === '') throw badInput('--repo is empty: give the folder of a git repository, or leave it out.');
-  return path.resolve(repo);
+  return pathOnServer(repo);
 }
 
 /** A model's id may hold any punctuation but a space. */

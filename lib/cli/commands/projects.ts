@@ -1,25 +1,14 @@
-import path from 'node:path';
 import type { Command } from 'commander';
 import { call } from '@/lib/cli/client';
+import { findProject } from '@/lib/cli/find-project';
+import { pathOnServer } from '@/lib/cli/options';
 import { EXIT, print, progress } from '@/lib/cli/output';
 import { type ProjectOptions, projectInput, withSettings } from '@/lib/cli/project-options';
 import { describeCheck, describeProject, describeProjects, describeSettings } from '@/lib/cli/views/project';
-import { badInput, notFound } from '@/lib/core/problem';
-import type { ProjectView } from '@/lib/owner/views';
 import { isGitUrl } from '@/lib/workspace/git-url';
 
 /** An empty one stays empty, so that an unset shell variable does not stand for the present folder. */
-const sourceOf = (typed: string) => (typed === '' || isGitUrl(typed) ? typed : path.resolve(typed));
-
-/** By its id, name, URL or folder. */
-export async function findProject(typed: string): Promise<ProjectView> {
-  const [project, twin] = (await call('projects', {})).filter(
-    ({ id, name, url, path }) => [id, name, url].includes(typed) || path === sourceOf(typed),
-  );
-  if (!project) throw notFound(`There is no project "${typed}". See \`headcount projects\`.`);
-  if (twin) throw badInput(`"${typed}" names two projects. Give its id, from \`headcount projects\`.`);
-  return project;
-}
+const sourceOf = (typed: string) => (typed === '' || isGitUrl(typed) ? typed : pathOnServer(typed));
 
 async function add(source: string, options: ProjectOptions & { suggest: boolean }): Promise<void> {
   const path = sourceOf(source);

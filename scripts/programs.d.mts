@@ -1,0 +1,2 @@
+/** The full path of an installed program, or undefined. */
+export function findProgram(name: string): string | undefined;
