@@ -2,6 +2,7 @@
 
 import { ChevronDown } from 'lucide-react';
 import { type ReactElement, type ReactNode, useState } from 'react';
+import { CalibrationCard } from '@/components/calibration/calibration-card';
 import type { ModelChoice } from '@/components/plan/steering-fields';
 import { ScriptedBadge } from '@/components/ui/badge';
 import { Button } from '@/components/ui/button';
@@ -23,6 +24,7 @@ function CardOfKind({ models, ...frame }: Decidable & { models: ModelChoice[] })
   const { detail } = frame.card;
   switch (detail.kind) {
     case 'plan':
+      if (detail.plan.pattern === 'calibration') return <CalibrationCard {...frame} detail={detail} />;
       return <PlanCard {...frame} detail={detail} models={models} />;
     case 'hire':
       return <HireCard {...frame} detail={detail} />;

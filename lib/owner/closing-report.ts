@@ -8,6 +8,7 @@ import { deployState, findingOf } from '@/lib/supervisor/delivery/wording';
 import { changesSince, resultDiff } from '@/lib/supervisor/diffs';
 import type { Agent, Line, Run } from '@/lib/supervisor/records';
 import type { FileChange, TeamFiles } from '@/lib/workspace/types';
+import { requireSighted } from './blind-trial';
 import type { Context } from './context';
 import { runView } from './present';
 import { awaitChore } from './show-run';
@@ -71,6 +72,7 @@ async function sources({ db }: Context, teamId: string, reports: Line[]): Promis
 }
 
 export async function closingReport(context: Context, runId: string): Promise<string> {
+  await context.changes.read(runId, requireSighted);
   await awaitChore(context, runId, 'save');
   const { run, view, members } = await context.changes.read(runId, (state) => ({
     run: { ...state.run },

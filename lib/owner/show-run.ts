@@ -5,6 +5,7 @@ import { findChore } from '@/lib/supervisor/errands';
 import type { Errand } from '@/lib/supervisor/progress';
 import type { Card } from '@/lib/supervisor/records';
 import type { RunState } from '@/lib/supervisor/state';
+import { isBlind, veiled } from './blind-trial';
 import type { Context } from './context';
 import { lineView, runView } from './present';
 import type { RunView } from './views';
@@ -13,13 +14,15 @@ import type { RunView } from './views';
 const LOOK_AGAIN_MS = 1000;
 
 export async function showRun({ db, changes }: Context, runId: string, afterSeq = 0): Promise<RunView> {
-  const { view, lastSeq } = await changes.read(runId, (state) => ({
+  const { view, lastSeq, blind } = await changes.read(runId, (state) => ({
     view: runView(state),
     lastSeq: state.run.trafficCount,
+    blind: isBlind(state),
   }));
   const unseen = and(eq(traffic.runId, runId), gt(traffic.seq, afterSeq), lte(traffic.seq, lastSeq));
   const lines = lastSeq > afterSeq ? await db.select().from(traffic).where(unseen).orderBy(traffic.seq) : [];
-  return { ...view, traffic: lines.map(lineView) };
+  const run = { ...view, traffic: lines.map(lineView) };
+  return blind ? veiled(run) : run;
 }
 
 export async function findCard({ db }: Context, cardId: string): Promise<Card> {

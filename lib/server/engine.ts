@@ -5,6 +5,7 @@ import { openDatabase } from '@/lib/db/open';
 import { migrateQueue } from '@/lib/db/queue';
 import type { Owner } from '@/lib/owner/api';
 import type { Context } from '@/lib/owner/context';
+import { isMining, pauseMining, resumeMining } from '@/lib/owner/mining';
 import { createOwner } from '@/lib/owner/owner';
 import { environmentFor } from '@/lib/owner/place';
 import { type Credentials, providerFrom } from '@/lib/owner/provider';
@@ -70,6 +71,8 @@ export async function openEngine({
   };
   const supervisor = new Supervisor(services, pool);
   if (!databaseUrl) await supervisor.takeOverAll();
+  // On a Postgres server this may be a worker with no copy of the repository, so there a search waits to be followed.
+  if (!databaseUrl) resumeMining(services);
 
   const context: Context = {
     ...services,
@@ -85,9 +88,10 @@ export async function openEngine({
     db,
     owner: createOwner(context),
     subscribe: bus.subscribe,
-    hasWork: () => supervisor.hasWork(),
+    hasWork: async () => isMining(db) || supervisor.hasWork(),
     async close() {
       await stopRoutine();
+      await pauseMining(db);
       await supervisor.close();
       bus.close();
       await Promise.all([demo.close(), workspace.close()]);

@@ -25,7 +25,10 @@ export function attemptOf(
       ...shape,
       taskType: plan.taskType,
       // The same need on the same commit is the same task, so that a second try pairs with the first.
-      taskId: digestOf([brief.task, state.team.repository && assignment.base]).slice(0, 16),
+      taskId: digestOf([
+        brief.task,
+        state.team.repository && (assignment.parentId ? brief.base : assignment.base),
+      ]).slice(0, 16),
       costUsd: toUsd(cost),
       effort: plan.effort,
       capUsd: toUsd(state.ledger.lease(assignment.leaseId).ceiling ?? 0) || null,

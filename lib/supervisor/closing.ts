@@ -4,6 +4,7 @@ import { clip } from '@/lib/core/text';
 import { type Outcome, OWNER } from '@/lib/core/words';
 import { markClosed, stopWork } from './abandon';
 import { attemptOf, canProve, recordOutcome } from './attempts';
+import { keptAttempt } from './delegation';
 import { offerResult } from './delivery/hooks';
 import { addChore } from './errands';
 import { nameAll, workOutFor } from './hierarchy';
@@ -66,7 +67,8 @@ export function close(state: RunState, assignment: Assignment, result: Result): 
     return void state.agenda.push({ do: 'tell', assignmentId: assignment.parentId, event });
   }
   rememberResult(state, assignment, result, outcome);
-  if (reportsTo === null) return closeTop(state, assignment, result, outcome, attempt);
+  if (reportsTo === null)
+    return closeTop(state, assignment, result, outcome, attempt ?? keptAttempt(state, assignment, result));
 
   const manager = state.agent(reportsTo);
   const letter = prompt('mail/report', {

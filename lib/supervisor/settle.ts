@@ -2,6 +2,7 @@ import type { RunStatus } from '@/lib/core/words';
 import { workThroughAgenda } from './agenda';
 import { syncBudgetCard } from './budget-card';
 import { openCards } from './cards';
+import { giveUpRunaways } from './delegation';
 import { awaitsOwner } from './delivery/hooks';
 import { startFollowUps } from './follow-ups';
 import { returnUnusedGrant } from './grants';
@@ -15,6 +16,7 @@ import { windDown } from './wind-down';
 /** Draws the consequences of a change, in the commit that makes it, so that no rule has to remember them. */
 export function settle(state: RunState): void {
   if (state.run.endedAt) return;
+  giveUpRunaways(state);
   workThroughAgenda(state);
   if (state.run.wrappingUp) windDown(state);
   startFollowUps(state);

@@ -3,6 +3,7 @@ import { ask as askQuestion } from '@/lib/supervisor/questions';
 import { defineTool } from '@/lib/supervisor/tool';
 import { words } from './fields';
 import { WITH_COLLEAGUES } from './kits';
+import { requireOpenBook } from './open-book';
 
 export const ask = defineTool({
   name: 'ask',
@@ -13,6 +14,7 @@ export const ask = defineTool({
   run:
     ({ question: text, options, recommendation }) =>
     (state, agent) => {
+      requireOpenBook(state, agent);
       const asked = askQuestion(state, agent, { text, options, recommendation });
       return `Asked ${asked}. Go on with what does not depend on the answer, then end your turn: the answer will wake you.`;
     },

@@ -8,5 +8,5 @@ import type { RunState } from '@/lib/supervisor/state';
 export function requireOpenBook(state: RunState, agent: Agent): void {
   const parent = state.assignments.lookUp(delegationOf(state, agent)?.parentId ?? '');
   if (parent && patternOf(state, parent).forgetful)
-    throw refused('This job is done from the checkout alone, without the web.');
+    throw refused('This job is done from the checkout alone, without the web or questions.');
 }

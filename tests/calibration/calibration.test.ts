@@ -40,6 +40,7 @@ test('one card buys paired rows until the answer is clear, and a new model then 
   await calibrate(engine, repo, { shapes: [{ model: added!.id }] });
   const rerun = (await engine.rows()).slice(rows.length);
   expect(rerun.map(({ model }) => model)).toEqual(Array(5).fill(added!.id));
+  expect(rerun.map(({ taskId }) => taskId)).toEqual(tasksOf(SONNET));
   const { findings, models } = await engine.owner.calibration({ repo });
   expect(findings?.standings.map(({ solved }) => solved).sort()).toEqual([0, 0, 5]);
   expect(models.filter(({ isNew }) => isNew)).toEqual([]);

@@ -1,3 +1,4 @@
+import { NewModelNotice } from '@/components/calibration/new-model-notice';
 import { RoutingForm } from '@/components/crew/routing-form';
 import { CareForm } from '@/components/settings/care-form';
 import { Catalog } from '@/components/settings/catalog';
@@ -29,6 +30,7 @@ export default async function SettingsPage() {
         </Panel>
       </Section>
       <Catalog catalog={catalog} />
+      <NewModelNotice calibrations={await owner.calibrations({})} />
       <Section
         title="Care"
         description="What one success is worth to you. The planner pays more for a better chance only while it is worth it."

@@ -3,6 +3,7 @@ import { action, query } from '@/lib/owner/command';
 import { draftRun, submitDraft } from '@/lib/owner/draft';
 import { nothing } from '@/lib/owner/fields';
 import { needSchema } from '@/lib/owner/need';
+import { correctReverts } from '@/lib/owner/reverts';
 import { showRun } from '@/lib/owner/show-run';
 
 export const needCommands = {
@@ -31,6 +32,7 @@ export const needCommands = {
       'Plans a need and raises its plan card. Planning runs the referee once; with `wait` false it returns before that.',
     input: needSchema.extend({ wait: z.boolean().default(true) }),
     async run(context, { wait, ...need }) {
+      await correctReverts(context);
       return showRun(context, await submitDraft(context, await draftRun(context, need), { wait }));
     },
   }),

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { CARES } from '@/lib/core/words';
 import { action, query } from '@/lib/owner/command';
 import { nothing, oneOf } from '@/lib/owner/fields';
+import { correctReverts } from '@/lib/owner/reverts';
 import { readSettings } from '@/lib/owner/settings-store';
 import { formatPayoffCsv } from '@/lib/payoff/csv';
 import { importPayoff } from '@/lib/payoff/import';
@@ -13,7 +14,10 @@ export const payoffCommands = {
   payoff: query({
     about: 'Each shape against solo, for one task type.',
     input: z.object({ taskType: z.string().optional() }),
-    run: ({ db }, { taskType }) => payoffReport(db, taskType),
+    async run(context, { taskType }) {
+      await correctReverts(context);
+      return payoffReport(context.db, taskType);
+    },
   }),
 
   importPayoff: action({

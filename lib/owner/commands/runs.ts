@@ -2,6 +2,7 @@ import { and, eq, gt, inArray, lt } from 'drizzle-orm';
 import { z } from 'zod';
 import { messages, runs } from '@/lib/db/schema/teams';
 import type { Block } from '@/lib/model/types';
+import { requireSighted } from '@/lib/owner/blind-trial';
 import { closingReport } from '@/lib/owner/closing-report';
 import { query } from '@/lib/owner/command';
 import { cursor, handle, id, ofRun } from '@/lib/owner/fields';
@@ -61,6 +62,7 @@ export const runCommands = {
     about: 'An agent’s conversation after `afterSeq`.',
     input: ofRun.extend({ handle, afterSeq: cursor.default(0) }),
     run: async ({ db, changes }, { runId, handle, afterSeq }) => {
+      await changes.read(runId, requireSighted);
       const { id } = await changes.read(runId, (state) => state.agent(handle));
       const unseen = and(eq(messages.agentId, id), gt(messages.seq, afterSeq));
       const rows = await db.select().from(messages).where(unseen).orderBy(messages.seq);
@@ -78,6 +80,7 @@ export const runCommands = {
     input: ofRun.extend({ handle: handle.optional() }),
     run: async ({ workspace, changes }, { runId, handle }) => {
       const { team, run, agent, start } = await changes.read(runId, (state) => {
+        if (handle !== undefined) requireSighted(state);
         const agent = handle === undefined ? null : state.agent(handle);
         const first =
           state.assignments.find(({ head }) => head === handle) ??

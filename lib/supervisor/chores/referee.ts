@@ -39,8 +39,13 @@ export async function runReferee(
 /** Work done with files held out is first moved back onto the base, which has them. */
 export async function checkWork(context: ChoreContext, assignment: Refereed, work: string): Promise<Check> {
   const { base, brief } = assignment;
-  const move = { from: brief.base, work, onto: base, message: oneLine(brief.task, 72) };
-  return runReferee(context, assignment, brief.base === base ? work : await context.files.transplant(move));
+  if (brief.base === base) return runReferee(context, assignment, work);
+  const { files } = context;
+  // The work may have its own version of a hidden file, which would conflict with the referee's.
+  const hidden = (await files.diff(brief.base, base)).files.map(({ path }) => path);
+  const rest = await files.trees.overlay(work, brief.base, hidden, 'Leave the hidden files alone');
+  const move = { from: brief.base, work: rest, onto: base, message: oneLine(brief.task, 72) };
+  return runReferee(context, assignment, await files.transplant(move));
 }
 
 /** Signs the referee and runs it once, before any work. */

@@ -93,7 +93,9 @@ export class Turn implements ToolContext {
   async checkout(): Promise<Checkout> {
     const { id, commit } = this.agent;
     this.environment ??= await this.services.environmentFor(this.team, this.run);
-    const environment = checkoutEnvironment(this.services, this.environment);
+    // A registry or a forge that commands may reach would have a past commit's solution.
+    const offline = this.services.patterns[this.run.plan.pattern].forgetful && { allowedHosts: [] };
+    const environment = checkoutEnvironment(this.services, { ...this.environment, ...offline });
     return this.files.checkout(id, { commit, environment, signal: this.signal }).catch((error) => {
       throw new NoCheckout(messageOf(error));
     });
