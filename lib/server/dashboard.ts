@@ -34,6 +34,8 @@ export async function openDashboard(parts: {
   Object.assign(process.env, { NODE_ENV: 'production', NEXT_TELEMETRY_DISABLED: '1', AUTH_TRUST_HOST: '1' });
   delete process.env.NEXTAUTH_URL;
 
+  // Next writes its own news to stdout, which belongs to the command's result.
+  console.log = console.error;
   const { default: next } = await import('next');
   const pages = next({
     dir: packagePath(),

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { type Bus, localBus, sharedBus } from '@/lib/db/bus';
 import type { Db } from '@/lib/db/db';
-import { openDatabase } from '@/lib/db/open';
+import { databaseOf, openDatabase } from '@/lib/db/open';
 import { migrateQueue } from '@/lib/db/queue';
 import type { Owner } from '@/lib/owner/api';
 import type { Context } from '@/lib/owner/context';
@@ -45,7 +45,7 @@ export async function openEngine({
   ...credentials
 }: EngineOptions): Promise<Engine> {
   const [database, workspace] = await Promise.all([
-    openDatabase(databaseUrl ? { url: databaseUrl } : { folder: path.join(home, 'database') }),
+    openDatabase(databaseOf({ home, databaseUrl })),
     openWorkspace({ home }),
   ]);
   const { db, pool } = database;

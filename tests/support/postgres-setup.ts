@@ -8,6 +8,8 @@ import { startPostgres } from './postgres-server';
 export default async function setup(project: TestProject) {
   let postgres: ReturnType<typeof startPostgres> | undefined;
   const desk = createServer((_request, response) => {
+    // A kept connection could time out just as a slow test came back to it.
+    response.setHeader('connection', 'close');
     postgres ??= startPostgres();
     postgres.then(
       ({ url }) => response.end(url),
