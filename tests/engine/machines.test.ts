@@ -21,49 +21,52 @@ import {
 
 async function secondMachine({ options }: TestEngine) {
   const home = mkdtempSync(path.join(tmpdir(), 'headcount-machine-'));
-  const engine = await openEngine({ ...options, home });
+  const machine = { home, engine: await openEngine({ ...options, home }), restart };
+  async function restart(whileDown: () => Promise<unknown>) {
+    await machine.engine.close();
+    await whileDown();
+    machine.engine = await openEngine({ ...options, home });
+  }
   onTestFinished(async () => {
-    await engine.close();
+    await machine.engine.close();
     rmSync(home, { recursive: true, force: true });
   });
-  return { home, ...engine };
+  return machine;
 }
 
 test('work travels between machines that share no disk, and is merged where the repository is', async () => {
-  let gate = latch();
+  const gates = [latch(), latch(), latch()];
   const moves = [
     write('draft.txt', 'one'),
     bash('echo two >> draft.txt'),
     bash('cat draft.txt'),
     write('sum.js', FIXED),
   ];
-  let waiting = -1;
   const headcount = await startEngine({
     script: async ({ step }) => {
-      waiting = step;
-      if (step > 0 && step < 3) await gate.opened;
+      await gates[step]?.opened;
       return moves[step] ?? say('Done.');
     },
   });
   const other = await secondMachine(headcount);
   const repo = brokenRepository();
-  const { id, teamId } = await headcount.start({ repo, referee: REFEREE });
+  const { id } = await headcount.start({ repo, referee: REFEREE });
+  const reach = (step: number) =>
+    eventually(() => expect(headcount.simulator.requests.at(-1)?.step).toBeGreaterThanOrEqual(step));
 
-  // Each restart hands the turn to the other machine, unless that has it already.
-  for (const step of [1, 2]) {
-    await eventually(() => expect(waiting).toBe(step));
-    await headcount.restart();
-    const opening = gate;
-    gate = latch();
-    opening.open();
-    if (step === 2) gate.open();
+  // Each step is taken while one machine is down, so the third is back where an older checkout lies.
+  await reach(0);
+  for (const [step, down] of [other, headcount, other].entries()) {
+    await down.restart(() => {
+      gates[step]!.open();
+      return reach(step + 1);
+    });
   }
   const run = await headcount.settled(id);
-  expect(existsSync(path.join(other.home, 'teams', teamId, 'agents'))).toBe(true);
   expect(headcount.simulator.requests.at(-1)!.allText).toContain('onetwo\n');
-  expect((await other.owner.diff({ runId: id })).files).toHaveLength(2);
+  expect((await other.engine.owner.diff({ runId: id })).files).toHaveLength(2);
 
-  await other.owner.approve({ cardId: openCard(run, 'merge').id });
+  await other.engine.owner.approve({ cardId: openCard(run, 'merge').id });
   expect([contentOf(repo, 'sum.js'), contentOf(repo, 'draft.txt')]).toEqual([FIXED, 'onetwo\n']);
 });
 
@@ -79,7 +82,10 @@ test('a team that began on a machine alone stays there, and copies nothing into 
   const other = await secondMachine(headcount);
   go.open();
   expect((await headcount.settled(id)).status).toBe('done');
-  expect([existsSync(path.join(other.home, 'teams')), await other.db.$count(parcels)]).toEqual([false, 0]);
+  expect([existsSync(path.join(other.home, 'teams')), await other.engine.db.$count(parcels)]).toEqual([
+    false,
+    0,
+  ]);
 });
 
 test('a merged run’s checkouts are reclaimed, and one is rebuilt from its commits for the next job', async () => {

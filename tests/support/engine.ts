@@ -88,8 +88,9 @@ export async function startEngine({ database = 'postgres', engine: more, ...simu
       settled((await engine.owner.deny({ cardId: openCard(run, kind).id, reason })).id),
     requestsOf: (handle: string) => simulator.requests.filter((seen) => handleOf(seen) === handle),
     rows: () => allRows(engine.db),
-    async restart() {
+    async restart(whileDown?: () => Promise<unknown>) {
       await engine.close();
+      await whileDown?.();
       engine = await openEngine(options);
     },
   };
