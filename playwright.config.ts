@@ -14,7 +14,7 @@ export const VIEWPORT = { width: 1440, height: 900 };
 export default defineConfig({
   testDir: 'e2e',
   // Each worker keeps one server, which its tests share.
-  workers: 1,
+  workers: 2,
   timeout: 120_000,
   expect: { timeout: 40_000 },
   forbidOnly: Boolean(process.env.CI),

@@ -159,3 +159,31 @@ test('the Team page switches hires live, and gives an idle worker its next job',
   await expect(page.getByRole('tabpanel')).toContainText('Second suite written.');
   expect(site.simulator.requests.at(-1)!.allText).toMatch(/First suite written.*Write the second suite/s);
 });
+
+test('a trial is chosen on the plan card at its price, and its results are judged side by side', async ({
+  page,
+  site,
+  repo,
+}) => {
+  site.play(({ step, tools }) => (step === 0 && tools.length > 0 ? write('sum.js', FIXED) : say('Fixed.')));
+  const run = await site.submit({
+    repo,
+    taskType: 'untried',
+    pins: { pattern: undefined, model: undefined },
+  });
+  await openRun(page, run);
+  await expect(button(page, 'Approve plan')).toBeEnabled();
+  await page.getByRole('radio', { name: /^Also try/ }).check();
+  await expect(card(page, 'plan').locator('footer')).toContainText('+ $');
+  await button(page, 'Approve plan').click();
+
+  const gate = card(page, 'gate');
+  await expect(gate.getByRole('list', { name: 'Changed files' })).toContainText(['a + b', 'a + b']);
+  await expect(gate.locator('[type=submit]')).toBeDisabled();
+  await expect(region(page, 'Traffic'), 'it would tell whose work is whose').toBeHidden();
+  await gate.getByRole('radio', { name: 'B', exact: true }).check();
+  await gate.locator('[type=submit]').click();
+  await expect(card(page, 'merge')).toBeVisible();
+  const { cards } = await site.owner.run({ runId: run.id });
+  expect(cards).toContainEqual(expect.objectContaining({ kind: 'gate', answer: 'B' }));
+});

@@ -1,5 +1,5 @@
 import { say, use } from '@/simulator/moves';
-import { hire, MANAGED, REFEREE, together } from '@/tests/engine/fixtures';
+import { hire, MANAGED, REFEREE, together, write } from '@/tests/engine/fixtures';
 import { cast } from '@/tests/support/cast';
 import { latch } from '@/tests/support/installation';
 import { expect, test } from './support/fixtures';
@@ -138,4 +138,21 @@ test('files that are picked, pasted or dropped reach the agent, whose edit reads
   await expect(field(page, 'Attachments')).toBeHidden();
   go.open();
   await expect.poll(() => site.simulator.requests.at(-1)!.allText).toContain('The text of dropped.log');
+});
+
+test('a long transcript opens at its end, and reads back to its start with no step lost', async ({
+  page,
+  site,
+}) => {
+  const steps = 105;
+  site.play(({ step }) => (step < steps ? write(`step-${step}.txt`, 'x') : say('All written.')));
+  const { id: runId } = await site.start();
+  await expect.poll(async () => (await site.owner.run({ runId })).status, { timeout: 90_000 }).toBe('done');
+  await page.goto(`/runs/${runId}`);
+  await page.getByRole('tab', { name: 'Transcript' }).click();
+  const calls = transcript(page, 'lead').locator('summary');
+  await expect(calls.last()).toContainText(`step-${steps - 1}.txt`);
+  await expect(calls.first()).not.toContainText('step-0.txt');
+  await button(transcript(page, 'lead'), 'Show earlier').click();
+  await expect(calls).toHaveText(Array.from({ length: steps }, (_, n) => `write_file step-${n}.txt`));
 });

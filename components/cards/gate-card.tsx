@@ -12,11 +12,7 @@ export function GateCard({ detail: { text, patch, choices, approveLabel }, ...fr
       <Markdown text={text} />
       {patch && <Patch patch={patch} />}
       {choices && (
-        <div
-          role="radiogroup"
-          aria-label="Choices"
-          className="grid grid-cols-[repeat(auto-fit,minmax(min(100%,16rem),1fr))] gap-3"
-        >
+        <div role="radiogroup" aria-label="Choices" className="grid gap-x-3 gap-y-4 sm:grid-cols-2">
           {choices.map((choice) => (
             <div key={choice.label} className="flex min-w-0 flex-col gap-2">
               <Choice

@@ -1,5 +1,6 @@
 'use client';
 
+import clsx from 'clsx';
 import dynamic from 'next/dynamic';
 import { useRouter } from 'next/navigation';
 import { useCallback, useState } from 'react';
@@ -29,8 +30,7 @@ const OrgChart = dynamic(() => import('@/components/org-chart/org-chart'), {
 });
 
 function BeforeWork({ run: { report, status, chores } }: { run: RunView }) {
-  if (report || hasEnded(status))
-    return <Callout role="status">{report ?? 'No agent was started.'}</Callout>;
+  if (report || hasEnded(status)) return <Callout role="status">{report ?? 'No agent was started.'}</Callout>;
   return (
     <Callout role="status">
       <p className="font-medium">{chores.join(' · ') || 'Getting the team ready'}…</p>
@@ -63,12 +63,15 @@ export function RunScreen({ initial, models }: { initial: RunView; models: Model
   const header = <RunHeader run={run} onChanged={onChanged} />;
   const cardStack = <CardStack cards={openCards} models={models} onDecided={onChanged} />;
 
-  // Until the plan is approved there is no work to watch.
-  if (!agent || openCards[0]?.kind === 'plan') {
+  // Until the plan is approved there is no work to watch, and watching would spoil a blind comparison.
+  const isComparing = openCards.some(({ detail }) => detail.kind === 'gate' && detail.choices);
+  if (!agent || isComparing || openCards[0]?.kind === 'plan') {
     return (
       <>
         {header}
-        <div className="mx-auto flex max-w-3xl flex-col gap-5 px-4 py-6">
+        <div
+          className={clsx('mx-auto flex flex-col gap-5 px-4 py-6', isComparing ? 'max-w-6xl' : 'max-w-3xl')}
+        >
           {cardStack}
           {openCards.length === 0 && <BeforeWork run={run} />}
           <RunNeed run={run} />

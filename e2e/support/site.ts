@@ -70,9 +70,10 @@ export async function openSite({ hasKey = true, signedIn = true }: SiteOptions =
     play(next: Script) {
       script = next;
     },
-    /** Leaves no run, card or request behind for the next test. */
+    /** Leaves no run, card, project or request behind for the next test. */
     async reset() {
       for (const run of await owner.runs({})) if (!hasEnded(run.status)) await owner.stop({ runId: run.id });
+      for (const { id } of await owner.projects({})) await owner.removeProject({ id });
       script = SAYS_DONE;
       installation.simulator.requests.length = 0;
     },
