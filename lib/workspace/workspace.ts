@@ -4,6 +4,7 @@ import { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import { badInput, refused } from '@/lib/core/problem';
 import { type AddressPolicy, isAnotherMachine } from './addresses';
+import { blankStores } from './blank-store';
 import { check } from './check';
 import { checkProject } from './check-project';
 import { ensureCheckout, findCheckout, removeCheckout } from './checkout';
@@ -39,9 +40,10 @@ export async function openWorkspace(options: Options): Promise<Workspace> {
     removeAbandonedChecks(path.join(home, 'checks')),
   ]);
   const closing = new AbortController();
+  const startBlank = blankStores(home);
   return {
     sandbox: sandbox.status,
-    team: (teamId) => teamFiles(home, teamId, sandbox, closing.signal),
+    team: (teamId) => teamFiles(home, teamId, sandbox, closing.signal, startBlank),
     cloneProject: (url) => cloneProject(home, url, closing.signal),
     checkProject: (project) => checkProject(sandbox, project, closing.signal),
     close() {
@@ -63,7 +65,13 @@ function folderName(id: string): string {
   return id;
 }
 
-function teamFiles(home: string, teamId: string, sandbox: Sandbox, closing: AbortSignal): TeamFiles {
+function teamFiles(
+  home: string,
+  teamId: string,
+  sandbox: Sandbox,
+  closing: AbortSignal,
+  startBlank: (store: Store) => Promise<string>,
+): TeamFiles {
   const dir = path.join(home, 'teams', folderName(teamId));
   const store = new Store(path.join(dir, 'store.git'));
   const placeOf = (agentId: string) => ({
@@ -75,11 +83,8 @@ function teamFiles(home: string, teamId: string, sandbox: Sandbox, closing: Abor
   return {
     importBase: (repository, ref) =>
       inTurn(store.dir, async () => {
+        if (!repository) return startBlank(store);
         await store.create();
-        if (!repository) {
-          const empty = await store.git(['mktree'], { input: '' });
-          return store.keep(await store.commit(empty, [], 'Start'), 'base');
-        }
         // A commit's full name means the same however far the remote has moved.
         if (!/^[0-9a-f]{40}$/.test(ref ?? '')) await updateIfCloned(home, repository.path, closing);
         const tip = await (ref ? commitAt(repository, ref) : branchTip(repository));
