@@ -39,6 +39,7 @@ test('a research pod has one worker a question, and reads no private address eve
   await expect(runStatus(page)).toContainText('done');
   await expect(agentNode(page, 'postgres')).toContainText('idle');
   await agentNode(page, 'node').click();
+  await transcript(page, 'node').locator('summary', { hasText: 'read_page' }).click();
   await expect(transcript(page, 'node')).toContainText('local, private or reserved address');
   expect(visits).toBe(0);
   intranet.close();

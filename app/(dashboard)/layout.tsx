@@ -2,6 +2,7 @@ import { cookies } from 'next/headers';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { countOpenCards } from '@/app/actions';
+import { ViewerNotice } from '@/components/access/viewer-notice';
 import { PaletteButton } from '@/components/palette/palette-button';
 import { ConnectionStatus } from '@/components/shell/connection-status';
 import { Logo } from '@/components/shell/logo';
@@ -26,6 +27,7 @@ export default async function DashboardLayout({ children }: { children: ReactNod
           <PaletteButton />
           <NotificationSwitch />
           <ThemeSwitch saved={theme} />
+          <ViewerNotice />
           <SignOutButton />
         </div>
       </header>

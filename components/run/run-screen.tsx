@@ -94,7 +94,7 @@ export function RunScreen({ initial, models }: { initial: RunView; models: Model
             <OrgChart agents={shown.agents} selected={agent.handle} onSelect={select} />
           </div>
           <Scroller className="shrink-0 border-b empty:hidden lg:max-h-[32%]">
-            <PatternBoards boards={run.boards} />
+            <PatternBoards {...run} />
           </Scroller>
           <TrafficFeed
             lines={shown.traffic}
