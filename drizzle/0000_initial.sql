@@ -478,4 +478,5 @@ CREATE INDEX "runs_ended_at_index" ON "runs" USING btree ("ended_at");--> statem
 CREATE INDEX "runs_team_id_created_at_index" ON "runs" USING btree ("team_id","created_at");--> statement-breakpoint
 CREATE UNIQUE INDEX "one_live_run_a_team" ON "runs" USING btree ("team_id") WHERE ended_at is null;--> statement-breakpoint
 CREATE INDEX "seats_run_id_index" ON "seats" USING btree ("run_id");--> statement-breakpoint
-CREATE INDEX "seats_agent_id_index" ON "seats" USING btree ("agent_id");
+CREATE INDEX "seats_agent_id_index" ON "seats" USING btree ("agent_id");--> statement-breakpoint
+CREATE INDEX "traffic_words" ON "traffic" USING gin (to_tsvector('simple', regexp_replace(left("text", 50000), '[-+./:<>@&~]', ' ', 'g'))) WITH (gin_pending_list_limit=256);

@@ -1,6 +1,7 @@
 import { ChevronRight } from 'lucide-react';
 import { Fragment, useMemo, useState } from 'react';
 import { Decoration, Diff as DiffTable, type FileData, Hunk, parseDiff } from 'react-diff-view';
+import { useTokens } from '@/components/patch/use-tokens';
 import 'react-diff-view/style/index.css';
 import { Callout } from '@/components/ui/callout';
 import type { Diff, FileChange } from '@/lib/workspace/types';
@@ -13,12 +14,14 @@ const MAX_UNFOLDED_LINES = 400;
 
 function FilePatch({ path, patch }: { path: string; patch: FileData | undefined }) {
   const commenting = useLineComments(path, patch?.hunks ?? []);
+  const tokens = useTokens(path, patch?.hunks ?? []);
   if (!patch?.hunks.length) return <p className="border-t px-3 py-2 text-muted">No lines to show.</p>;
   return (
     <DiffTable
       viewType="unified"
       diffType={patch.type}
       hunks={patch.hunks}
+      tokens={tokens}
       className="border-t text-xs"
       {...commenting}
     >

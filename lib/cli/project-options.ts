@@ -1,7 +1,7 @@
-import { repeated } from './options';
 import type { Command } from 'commander';
 import { badInput } from '@/lib/core/problem';
 import type { ProjectView } from '@/lib/owner/views';
+import { repeated } from './options';
 
 export interface ProjectOptions {
   name?: string;

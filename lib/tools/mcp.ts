@@ -47,7 +47,7 @@ function toolFrom({ id, name: serverName }: typeof mcpServers.$inferSelect, tool
           title: `@${context.agent.handle} wants to call ${tool.name} on ${serverName}`,
           recommendation:
             'Read its input first: the tool acts outside the sandbox. Mark it safe under Connections to end these cards.',
-          detail: { kind: 'leave' as const, text: `\`\`\`json\n${JSON.stringify(input, null, 2)}\n\`\`\`` },
+          detail: { kind: 'leave' as const, text: JSON.stringify(input, null, 2) },
         };
         return { card };
       }

@@ -2,6 +2,7 @@ import { sql } from 'drizzle-orm';
 import { boolean, index, integer, pgTable, primaryKey, text, uniqueIndex } from 'drizzle-orm/pg-core';
 import type { AgentStatus, Effort, Outcome, PatternName, RunStatus, TrafficKind } from '@/lib/core/words';
 import { createdAt, exactJson, moment, money, prose } from '@/lib/db/columns';
+import { searchable } from '@/lib/db/searchable';
 import type { Block, ToolDefinition } from '@/lib/model/types';
 import type { Assessment, Plan, PlanRequest } from '@/lib/planner/types';
 import type { CardDetail, CardStatus } from '@/lib/supervisor/card-detail';
@@ -252,7 +253,11 @@ export const traffic = pgTable(
     text: prose().notNull(),
     at: createdAt(),
   },
-  (line) => [primaryKey({ columns: [line.runId, line.seq] })],
+  (line) => [
+    primaryKey({ columns: [line.runId, line.seq] }),
+    // Every search reads the pending entries, and the embedded database has no vacuum to empty them.
+    index('traffic_words').using('gin', searchable(line.text)).with({ gin_pending_list_limit: 256 }),
+  ],
 );
 
 export const cards = pgTable(
