@@ -1,4 +1,4 @@
-import { and, eq, gte, isNull, ne, type SQL, sql } from 'drizzle-orm';
+import { and, eq, gte, isNull, ne, notInArray, sql } from 'drizzle-orm';
 import type { Money } from '@/lib/core/money';
 import { type Db, only } from '@/lib/db/db';
 import { charges, grants, leases, periodCaps } from '@/lib/db/schema/ledger';
@@ -23,18 +23,31 @@ export async function readCaps(db: Db): Promise<PeriodCaps> {
 
 export const hasCap = ({ daily, monthly }: PeriodCaps): boolean => daily !== null || monthly !== null;
 
-/** The demo's money is not real. */
-const spentSince = (db: Db, since: Date): SQL<Money> =>
-  sql`(${db
-    .select({ sum: sql`coalesce(sum(${charges.amount}), 0)` })
-    .from(charges)
-    .innerJoin(runs, eq(runs.id, charges.runId))
+/** One pass over this month's charges. The demo's money is not real. */
+function periodSpend(db: Db) {
+  const { daily, monthly } = periodStarts();
+  const demoRuns = db
+    .select({ id: runs.id })
+    .from(runs)
     .innerJoin(teams, eq(teams.id, runs.teamId))
-    .where(and(gte(charges.at, since), eq(teams.demo, false)))})`.mapWith(Number);
+    .where(eq(teams.demo, true));
+  return db
+    .select({
+      daily: sql`coalesce(sum(${charges.amount}) filter (where ${gte(charges.at, daily)}), 0)`
+        .mapWith(Number)
+        .as('daily'),
+      monthly: sql`coalesce(sum(${charges.amount}), 0)`.mapWith(Number).as('monthly'),
+    })
+    .from(charges)
+    .where(and(gte(charges.at, monthly), notInArray(charges.runId, demoRuns)));
+}
+
+export const spentInPeriods = async (db: Db): Promise<Record<keyof PeriodCaps, Money>> =>
+  only(await periodSpend(db));
 
 /** What the caps leave for one run, and what it has spent, as of one instant. */
 export async function roomFor(db: Db, runId: string): Promise<{ room: Money; spent: Money }> {
-  const [caps, starts] = [await readCaps(db), periodStarts()];
+  const [caps, period] = [await readCaps(db), periodSpend(db).as('period')];
   const others = db
     .select({ sum: sql`coalesce(sum(greatest(0, ${grants.amount} - ${leases.spent})), 0)` })
     .from(grants)
@@ -44,15 +57,16 @@ export async function roomFor(db: Db, runId: string): Promise<{ room: Money; spe
   const used = only(
     await db
       .select({
-        daily: spentSince(db, starts.daily),
-        monthly: spentSince(db, starts.monthly),
+        daily: period.daily,
+        monthly: period.monthly,
         granted: sql`(${others})`.mapWith(Number),
         spent: leases.spent,
       })
       .from(leases)
+      .crossJoin(period)
       .where(eq(leases.id, runId)),
   );
-  const left = (period: keyof PeriodCaps) => (caps[period] ?? Number.POSITIVE_INFINITY) - used[period];
+  const left = (name: keyof PeriodCaps) => (caps[name] ?? Number.POSITIVE_INFINITY) - used[name];
   return { room: Math.max(0, Math.min(left('daily'), left('monthly')) - used.granted), spent: used.spent };
 }
 

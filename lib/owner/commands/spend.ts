@@ -1,55 +1,22 @@
-import { and, desc, eq, gte, isNull, type SQL, sql, sum } from 'drizzle-orm';
-import type { PgColumn } from 'drizzle-orm/pg-core';
+import { isNull, sql } from 'drizzle-orm';
 import { z } from 'zod';
 import { fromUsd, type Money, toUsd } from '@/lib/core/money';
 import type { Db } from '@/lib/db/db';
-import { charges, periodCaps } from '@/lib/db/schema/ledger';
-import { agents, runs, teams } from '@/lib/db/schema/teams';
-import { hasCap, periodStarts, readCaps } from '@/lib/ledger/period-caps';
+import { periodCaps } from '@/lib/db/schema/ledger';
+import { runs } from '@/lib/db/schema/teams';
+import { hasCap, readCaps, spentInPeriods } from '@/lib/ledger/period-caps';
 import { action, query } from '@/lib/owner/command';
 import { nothing, usd } from '@/lib/owner/fields';
+import { breakDownSpend } from '@/lib/owner/spend-breakdown';
 import { returnGrant } from '@/lib/supervisor/grants';
 
-const QUARTER_HOUR = sql`date_bin('15 minutes', ${charges.at}, 'epoch')`;
-const dayOf = (at: Date): string => at.toLocaleDateString('en-CA');
 const orNull = (amount: Money | null) => (amount === null ? null : toUsd(amount));
 
-/** Real spend since a time, largest first. The demo's money is not real. */
-async function spendBy(
-  db: Db,
-  since: Date,
-  key: SQL | PgColumn,
-): Promise<{ name: string; spentUsd: number }[]> {
-  const spent = sum(charges.amount).mapWith(Number);
-  const rows = await db
-    .select({ name: sql<string>`(${key})::text`, spent })
-    .from(charges)
-    .innerJoin(runs, eq(runs.id, charges.runId))
-    .innerJoin(teams, eq(teams.id, runs.teamId))
-    .leftJoin(agents, eq(agents.id, charges.spenderId))
-    .where(and(gte(charges.at, since), eq(teams.demo, false)))
-    .groupBy(sql`1`)
-    .orderBy(desc(spent));
-  return rows.map(({ name, spent }) => ({ name, spentUsd: toUsd(spent) }));
-}
-
-/** Every zone's days are made of whole quarter hours, so the database need not know the server's zone. */
-async function spendByDay(db: Db, since: Date): Promise<{ name: string; spentUsd: number }[]> {
-  const days = new Map<string, Money>();
-  for (const day = new Date(since); day <= new Date(); day.setDate(day.getDate() + 1))
-    days.set(dayOf(day), 0);
-  for (const { name, spentUsd } of await spendBy(db, since, sql`extract(epoch from ${QUARTER_HOUR})`)) {
-    const day = dayOf(new Date(1000 * Number(name)));
-    days.set(day, (days.get(day) ?? 0) + fromUsd(spentUsd));
-  }
-  return Array.from(days, ([name, spent]) => ({ name, spentUsd: toUsd(spent) }));
-}
-
 async function showSpend(db: Db) {
-  const [caps, days] = await Promise.all([readCaps(db), spendByDay(db, periodStarts().monthly)]);
+  const [caps, spent] = await Promise.all([readCaps(db), spentInPeriods(db)]);
   return {
-    todayUsd: days.at(-1)?.spentUsd ?? 0,
-    monthUsd: toUsd(days.reduce((total, day) => total + fromUsd(day.spentUsd), 0)),
+    todayUsd: toUsd(spent.daily),
+    monthUsd: toUsd(spent.monthly),
     dailyCapUsd: orNull(caps.daily),
     monthlyCapUsd: orNull(caps.monthly),
   };
@@ -65,17 +32,7 @@ export const spendCommands = {
   spendBreakdown: query({
     about: 'What all runs have spent in the last `days`, by day, project, model and role.',
     input: z.object({ days: z.int().min(1).max(366).default(30) }),
-    async run({ db }, { days }) {
-      const since = periodStarts().daily;
-      since.setDate(since.getDate() - days + 1);
-      const [day, project, model, role] = await Promise.all([
-        spendByDay(db, since),
-        spendBy(db, since, sql`coalesce(${teams.project}, 'No project')`),
-        spendBy(db, since, charges.model),
-        spendBy(db, since, sql`coalesce(${agents.role}, 'planner')`),
-      ]);
-      return { day, project, model, role };
-    },
+    run: ({ db }, { days }) => breakDownSpend(db, days),
   }),
 
   setCaps: action({
