@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { createServer, type Server } from 'node:http';
+import { log } from '@/lib/core/log';
 import { packagePath } from '@/lib/core/package-path';
 import { refused } from '@/lib/core/problem';
 import type { Access } from './access';
@@ -35,7 +36,7 @@ export async function openDashboard(parts: {
   delete process.env.NEXTAUTH_URL;
 
   // Next writes its own news to stdout, which belongs to the command's result.
-  console.log = console.error;
+  console.log = (...parts) => log.debug(parts.join(' '));
   const { default: next } = await import('next');
   const pages = next({
     dir: packagePath(),
