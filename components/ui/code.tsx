@@ -12,7 +12,6 @@ export function CodeBlock({ children, language }: { children: ReactNode; languag
   return (
     <Scroller className="wrap-anywhere max-h-72 rounded-md bg-subtle px-2.5 py-2 font-mono text-xs leading-[1.125rem]">
       <pre className="whitespace-pre-wrap">
-        {' '}
         {language ? <Highlighted code={String(children)} language={language} /> : children}
       </pre>
     </Scroller>
