@@ -59,8 +59,10 @@ async function cacheShare(engine: Engine): Promise<number> {
 
 /** Memory outside the database, which when embedded has a fixed buffer, and the share of one core that is used. */
 async function atRest() {
-  await sleep(5000);
+  await sleep(3000);
   globalThis.gc?.();
+  // The collector goes on sweeping on other threads for a while.
+  await sleep(5000);
   const cpu = process.cpuUsage();
   await sleep(WATCH_MS);
   const { user, system } = process.cpuUsage(cpu);

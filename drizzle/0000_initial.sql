@@ -467,7 +467,7 @@ CREATE INDEX "facts_lineage_index" ON "facts" USING btree ("lineage");--> statem
 CREATE INDEX "findings_repository_awaits_index" ON "findings" USING btree ("repository","awaits");--> statement-breakpoint
 CREATE INDEX "draws_allowance_id_index" ON "draws" USING btree ("allowance_id");--> statement-breakpoint
 CREATE UNIQUE INDEX "agents_team_id_handle_index" ON "agents" USING btree ("team_id","handle");--> statement-breakpoint
-CREATE INDEX "agents_status_index" ON "agents" USING btree ("status") WHERE status = 'working';--> statement-breakpoint
+CREATE INDEX "agents_due_at_index" ON "agents" USING btree ("due_at") WHERE due_at is not null;--> statement-breakpoint
 CREATE INDEX "assignments_run_id_index" ON "assignments" USING btree ("run_id");--> statement-breakpoint
 CREATE INDEX "cards_run_id_index" ON "cards" USING btree ("run_id");--> statement-breakpoint
 CREATE INDEX "cards_status_index" ON "cards" USING btree ("status") WHERE status = 'open';--> statement-breakpoint

@@ -1,4 +1,4 @@
-import { and, eq, isNotNull, lt } from 'drizzle-orm';
+import { isNotNull, lt } from 'drizzle-orm';
 import type { Db } from '@/lib/db/db';
 import { agents, chores } from '@/lib/db/schema/teams';
 import { released } from './claim';
@@ -59,7 +59,7 @@ export async function runsWithWork(db: Db, dueBefore?: Date): Promise<string[]> 
   const found = await db
     .select({ runId: agents.runId })
     .from(agents)
-    .where(and(eq(agents.status, 'working'), isDue(agents)))
+    .where(isDue(agents))
     .union(db.select({ runId: chores.runId }).from(chores).where(isDue(chores)));
   return found.map(({ runId }) => runId);
 }

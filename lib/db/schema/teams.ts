@@ -188,7 +188,7 @@ export const agents = pgTable(
   },
   (agent) => [
     uniqueIndex().on(agent.teamId, agent.handle),
-    index().on(agent.status).where(sql`status = 'working'`),
+    index().on(agent.dueAt).where(sql`due_at is not null`),
   ],
 );
 
