@@ -7,10 +7,13 @@ import { periodStarts } from '@/lib/ledger/period-caps';
 
 /** One pass over the charges, which are joined only once they are summed. The demo's money is not real. */
 function spendSince(db: Db, starts: Date[]) {
+  // Read in a subquery below, or Postgres would parse these dates again for every row.
   const thresholds = `{${starts.map((start) => start.toISOString())}}`;
   const summed = db
     .select({
-      day: sql<number>`width_bucket(${charges.at}, ${thresholds}::text::timestamptz[]) - 1`.as('day'),
+      day: sql<number>`width_bucket(${charges.at}, (select ${thresholds}::text::timestamptz[])) - 1`.as(
+        'day',
+      ),
       runId: charges.runId,
       spenderId: charges.spenderId,
       model: charges.model,
