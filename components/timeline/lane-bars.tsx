@@ -1,5 +1,5 @@
 import { memo } from 'react';
-import type { Lane } from '@/lib/owner/timeline';
+import type { Lane } from '@/lib/owner/runs/timeline';
 
 const WIDTH = 1000;
 

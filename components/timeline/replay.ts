@@ -1,4 +1,4 @@
-import type { Lane, Timeline } from '@/lib/owner/timeline';
+import type { Lane, Timeline } from '@/lib/owner/runs/timeline';
 import type { AgentView, RunView } from '@/lib/owner/views';
 
 /** What the run screen showed at an earlier moment. */

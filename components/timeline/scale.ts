@@ -1,5 +1,5 @@
 import { scaleLinear } from 'd3-scale';
-import type { Timeline } from '@/lib/owner/timeline';
+import type { Timeline } from '@/lib/owner/runs/timeline';
 
 /** A pause in which nobody works is drawn no longer than this share of the time worked. */
 const LONGEST_PAUSE = 0.05;

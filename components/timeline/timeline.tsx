@@ -8,7 +8,7 @@ import { useQuery } from '@/components/ui/use-query';
 import { formatUsd } from '@/lib/core/money';
 import { plural } from '@/lib/core/text';
 import { HEADCOUNT } from '@/lib/core/words';
-import type { Timeline } from '@/lib/owner/timeline';
+import type { Timeline } from '@/lib/owner/runs/timeline';
 import type { RunView } from '@/lib/owner/views';
 import { LaneBars } from './lane-bars';
 import { isWorking, type Replay, replayAt, spentBy } from './replay';

@@ -10,12 +10,12 @@ import { type NewRun, type NewTeam, openRun } from '@/lib/supervisor/new-run';
 import { computePlan, modelsFor } from '@/lib/supervisor/planning';
 import type { Provider } from '@/lib/supervisor/services';
 import { noKeyFor } from '@/lib/supervisor/turn/call-failure';
-import { startIfAllowed } from './allowance';
 import { readAttachments } from './attachments';
 import type { Context } from './context';
 import type { Need } from './need';
-import { placeOf } from './place';
-import { awaitChore } from './show-run';
+import { placeOf } from './projects/place';
+import { awaitChore } from './runs/show';
+import { startIfAllowed } from './unattended/allowance';
 
 /** A run as it would be opened. Making one is free, and stores nothing. */
 export interface Draft {

@@ -135,7 +135,7 @@ export interface TeamView extends TeamSummary {
   allowedHosts: string[];
 }
 
-export type { ProjectView } from './project-view';
+export type { ProjectView } from './projects/view';
 
 export interface SettingsView {
   /** Where the key comes from. The key itself is never shown. */

@@ -9,9 +9,9 @@ import { action, query } from '@/lib/owner/command';
 import type { Context } from '@/lib/owner/context';
 import { globs, id, nothing, oneOf, required, steering, text, usd } from '@/lib/owner/fields';
 import { commitsIn, ofCommit, queueCommits, resumeMining, stopMining } from '@/lib/owner/mining';
-import { openRepository, refereeFor } from '@/lib/owner/place';
-import { projectAt } from '@/lib/owner/project-store';
-import { showRun } from '@/lib/owner/show-run';
+import { openRepository, refereeFor } from '@/lib/owner/projects/place';
+import { projectAt } from '@/lib/owner/projects/store';
+import { showRun } from '@/lib/owner/runs/show';
 
 const MOST_COMMITS = 2000;
 const MOST_SHAPES = 12;

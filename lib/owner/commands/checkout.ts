@@ -2,7 +2,7 @@ import path from 'node:path';
 import { notFound, refused } from '@/lib/core/problem';
 import { action } from '@/lib/owner/command';
 import { handle, ofRun, required } from '@/lib/owner/fields';
-import { awaitChore, showRun } from '@/lib/owner/show-run';
+import { awaitChore, showRun } from '@/lib/owner/runs/show';
 import { noteCopy } from '@/lib/supervisor/delivery/fate';
 import {
   giveToAgent,

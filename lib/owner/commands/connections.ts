@@ -7,8 +7,8 @@ import type { Db } from '@/lib/db/db';
 import { mcpServers, notices, webhooks } from '@/lib/db/schema/connections';
 import { action, query } from '@/lib/owner/command';
 import { id, nothing, oneOf, required } from '@/lib/owner/fields';
-import { post } from '@/lib/owner/notices';
-import { allProjects, projectById } from '@/lib/owner/project-store';
+import { allProjects, projectById } from '@/lib/owner/projects/store';
+import { post } from '@/lib/owner/unattended/notices';
 import { listTools } from '@/lib/tools/mcp-client';
 
 const address = (name: string) =>

@@ -5,7 +5,7 @@ import { oneLine } from '@/lib/core/text';
 import { action, query } from '@/lib/owner/command';
 import type { Context } from '@/lib/owner/context';
 import { ofCard, ofRun, required, text } from '@/lib/owner/fields';
-import { awaitChore, changeRun, findCard, showRun } from '@/lib/owner/show-run';
+import { awaitChore, changeRun, findCard, showRun } from '@/lib/owner/runs/show';
 import { answerByPublishing, answerBySendingBack } from '@/lib/supervisor/delivery/answers';
 import { deployCommandsOf, offerDeploy } from '@/lib/supervisor/delivery/deploy-card';
 import { canOfferMerge, offerResult } from '@/lib/supervisor/delivery/hooks';

@@ -4,9 +4,9 @@ import { storable } from '@/lib/core/text';
 import { runs } from '@/lib/db/schema/teams';
 import { query } from '@/lib/owner/command';
 import { nothing, ofRun } from '@/lib/owner/fields';
-import { listRuns } from '@/lib/owner/run-list';
-import { search } from '@/lib/owner/search';
-import { showTimeline } from '@/lib/owner/timeline';
+import { listRuns } from '@/lib/owner/runs/list';
+import { search } from '@/lib/owner/runs/search';
+import { showTimeline } from '@/lib/owner/runs/timeline';
 
 const MOST_LIVE = 1000;
 const LONGEST_SEARCH = 200;

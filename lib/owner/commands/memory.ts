@@ -14,7 +14,7 @@ import { allFacts, headOf, viewOf } from '@/lib/memory/view';
 import { action, query } from '@/lib/owner/command';
 import type { Context } from '@/lib/owner/context';
 import { id, nothing, oneOf, required, text } from '@/lib/owner/fields';
-import { openRepository } from '@/lib/owner/place';
+import { openRepository } from '@/lib/owner/projects/place';
 import { listProjects } from './projects';
 
 const ofProject = z.object({ repo: required('repository path', 'give the folder of a git repository') });

@@ -4,7 +4,7 @@ import { draftRun, submitDraft } from '@/lib/owner/draft';
 import { nothing } from '@/lib/owner/fields';
 import { needSchema } from '@/lib/owner/need';
 import { correctReverts } from '@/lib/owner/reverts';
-import { showRun } from '@/lib/owner/show-run';
+import { showRun } from '@/lib/owner/runs/show';
 
 export const needCommands = {
   estimate: query({

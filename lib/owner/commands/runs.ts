@@ -2,12 +2,12 @@ import { and, eq, gt, inArray, lt } from 'drizzle-orm';
 import { z } from 'zod';
 import { messages, runs } from '@/lib/db/schema/teams';
 import type { Block } from '@/lib/model/types';
-import { requireSighted } from '@/lib/owner/blind-trial';
-import { closingReport } from '@/lib/owner/closing-report';
 import { query } from '@/lib/owner/command';
 import { cursor, handle, id, ofRun } from '@/lib/owner/fields';
-import { listRuns } from '@/lib/owner/run-list';
-import { showRun } from '@/lib/owner/show-run';
+import { requireSighted } from '@/lib/owner/runs/blind-trial';
+import { closingReport } from '@/lib/owner/runs/closing-report';
+import { listRuns } from '@/lib/owner/runs/list';
+import { showRun } from '@/lib/owner/runs/show';
 import type { TranscriptPart } from '@/lib/owner/views';
 import { changesSince, NO_CHANGES, resultDiff } from '@/lib/supervisor/diffs';
 

@@ -6,14 +6,14 @@ import { badInput, notFound } from '@/lib/core/problem';
 import type { Db } from '@/lib/db/db';
 import { allowances, orders } from '@/lib/db/schema/standing';
 import { runs } from '@/lib/db/schema/teams';
-import { usedOf } from '@/lib/owner/allowance';
 import { action, query } from '@/lib/owner/command';
 import { draftRun } from '@/lib/owner/draft';
 import { id, nothing, required, usd } from '@/lib/owner/fields';
 import { needSchema } from '@/lib/owner/need';
-import { nextTime, obstacleTo } from '@/lib/owner/orders';
-import { placeOf } from '@/lib/owner/place';
-import { allProjects, projectById } from '@/lib/owner/project-store';
+import { placeOf } from '@/lib/owner/projects/place';
+import { allProjects, projectById } from '@/lib/owner/projects/store';
+import { usedOf } from '@/lib/owner/unattended/allowance';
+import { nextTime, obstacleTo } from '@/lib/owner/unattended/orders';
 
 const MOST_WAITING = 500;
 

@@ -8,7 +8,7 @@ import { action } from '@/lib/owner/command';
 import type { Context } from '@/lib/owner/context';
 import { handle, ofRun, oneOf, required, usd } from '@/lib/owner/fields';
 import { openNextRun } from '@/lib/owner/next-run';
-import { awaitChore, changeRun, showRun } from '@/lib/owner/show-run';
+import { awaitChore, changeRun, showRun } from '@/lib/owner/runs/show';
 import { answerCard } from '@/lib/supervisor/answers';
 import { enclose } from '@/lib/supervisor/attachments';
 import { recordOutcome } from '@/lib/supervisor/attempts';

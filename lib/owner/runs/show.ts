@@ -1,14 +1,14 @@
 import { and, eq, gt, lte } from 'drizzle-orm';
 import { notFound } from '@/lib/core/problem';
 import { cards, traffic } from '@/lib/db/schema/teams';
+import type { Context } from '@/lib/owner/context';
+import type { RunView } from '@/lib/owner/views';
 import { findChore } from '@/lib/supervisor/errands';
 import type { Errand } from '@/lib/supervisor/progress';
 import type { Card } from '@/lib/supervisor/records';
 import type { RunState } from '@/lib/supervisor/state';
 import { isBlind, veiled } from './blind-trial';
-import type { Context } from './context';
 import { lineView, runView } from './present';
-import type { RunView } from './views';
 
 /** Events are only hints, so a waiter also looks for itself now and then. */
 const LOOK_AGAIN_MS = 1000;

@@ -4,14 +4,14 @@ import { formatMoney, formatUsd } from '@/lib/core/money';
 import { plural } from '@/lib/core/text';
 import { readings } from '@/lib/db/schema/context';
 import { traffic } from '@/lib/db/schema/teams';
+import type { Context } from '@/lib/owner/context';
 import { deployState, findingOf } from '@/lib/supervisor/delivery/wording';
 import { changesSince, resultDiff } from '@/lib/supervisor/diffs';
 import type { Agent, Line, Run } from '@/lib/supervisor/records';
 import type { FileChange, TeamFiles } from '@/lib/workspace/types';
 import { requireSighted } from './blind-trial';
-import type { Context } from './context';
 import { runView } from './present';
-import { awaitChore } from './show-run';
+import { awaitChore } from './show';
 
 // Agents' words are quoted as theirs. Every file and figure comes from git and the ledger.
 

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { log } from '@/lib/core/log';
 import { rootMessageOf } from '@/lib/core/problem';
+import type { Context } from '@/lib/owner/context';
 import { allRows } from '@/lib/payoff/store';
-import type { Context } from './context';
 import { sendDueNotices } from './notices';
 import { submitDueOrders } from './orders';
 

@@ -2,8 +2,8 @@ import { and, desc, eq, type SQL } from 'drizzle-orm';
 import type { Db } from '@/lib/db/db';
 import { leases } from '@/lib/db/schema/ledger';
 import { runs, teams } from '@/lib/db/schema/teams';
+import type { RunSummary } from '@/lib/owner/views';
 import { runSummary } from './present';
-import type { RunSummary } from './views';
 
 /** Newest first. */
 export async function listRuns(

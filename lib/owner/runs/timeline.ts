@@ -3,8 +3,8 @@ import { toUsd } from '@/lib/core/money';
 import { HEADCOUNT } from '@/lib/core/words';
 import { charges } from '@/lib/db/schema/ledger';
 import { messages, seats } from '@/lib/db/schema/teams';
+import type { Context } from '@/lib/owner/context';
 import { groupBy } from '@/lib/payoff/group';
-import type { Context } from './context';
 
 // Times are milliseconds since the epoch.
 

@@ -2,8 +2,8 @@ import path from 'node:path';
 import { z } from 'zod';
 import { newId } from '@/lib/core/id';
 import type { Project } from '@/lib/db/schema/projects';
+import { globs, id, required, text } from '@/lib/owner/fields';
 import { environmentSchema, parseEnvironment } from '@/lib/workspace/environment';
-import { globs, id, required, text } from './fields';
 
 const MINUTES_ERROR = 'A time-out must be a number of minutes, above zero and at most 1440.';
 const minutes = z.number(MINUTES_ERROR).positive(MINUTES_ERROR).max(1440, MINUTES_ERROR);

@@ -1,8 +1,8 @@
 import { refused } from '@/lib/core/problem';
+import type { RunView } from '@/lib/owner/views';
 import { canProve } from '@/lib/supervisor/attempts';
 import { topAssignment } from '@/lib/supervisor/hierarchy';
 import type { RunState } from '@/lib/supervisor/state';
-import type { RunView } from './views';
 
 // The owner knows which two shapes are in a trial. Until they have judged, they must not learn whose work is whose.
 

@@ -5,10 +5,10 @@ import { type Db, only } from '@/lib/db/db';
 import { leases } from '@/lib/db/schema/ledger';
 import { allowances, draws } from '@/lib/db/schema/standing';
 import { runs } from '@/lib/db/schema/teams';
+import type { Context } from '@/lib/owner/context';
 import { answerCard } from '@/lib/supervisor/answers';
 import { openCards } from '@/lib/supervisor/cards';
 import type { Run } from '@/lib/supervisor/records';
-import type { Context } from './context';
 
 /** A live run counts for its whole cap, and an ended one for what it spent of that. */
 export async function usedOf(db: Db, allowanceId: string): Promise<Money> {

@@ -4,9 +4,9 @@ import { badInput, isProblem, messageOf } from '@/lib/core/problem';
 import type { Db } from '@/lib/db/db';
 import { orders } from '@/lib/db/schema/standing';
 import { runs, teams } from '@/lib/db/schema/teams';
-import type { Context } from './context';
-import { draftRun, submitDraft } from './draft';
-import { needSchema } from './need';
+import type { Context } from '@/lib/owner/context';
+import { draftRun, submitDraft } from '@/lib/owner/draft';
+import { needSchema } from '@/lib/owner/need';
 
 export type Order = typeof orders.$inferSelect;
 

@@ -1,5 +1,6 @@
 import { toUsd } from '@/lib/core/money';
 import type { Lease } from '@/lib/ledger/ledger';
+import type { AgentView, CardView, RunSummary, RunView, TrafficLine } from '@/lib/owner/views';
 import { byUrgency } from '@/lib/supervisor/cards';
 import { canOfferMerge } from '@/lib/supervisor/delivery/hooks';
 import { isInRun, topAssignment } from '@/lib/supervisor/hierarchy';
@@ -7,7 +8,6 @@ import type { Errand } from '@/lib/supervisor/progress';
 import { patternOf } from '@/lib/supervisor/protocol';
 import type { Agent, Card, Line, Run, Team } from '@/lib/supervisor/records';
 import type { RunState } from '@/lib/supervisor/state';
-import type { AgentView, CardView, RunSummary, RunView, TrafficLine } from './views';
 
 // Stored rows as the owner is shown them.
 

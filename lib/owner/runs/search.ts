@@ -3,9 +3,9 @@ import { oneLine } from '@/lib/core/text';
 import type { Db } from '@/lib/db/db';
 import { runs, traffic } from '@/lib/db/schema/teams';
 import { searchable } from '@/lib/db/searchable';
+import type { RunSummary, TrafficLine } from '@/lib/owner/views';
+import { listRuns } from './list';
 import { lineView } from './present';
-import { listRuns } from './run-list';
-import type { RunSummary, TrafficLine } from './views';
 
 const MOST = { words: 8, runs: 8, candidateRuns: 200, lines: 20, linesFromIndex: 500, runsRead: 100 };
 /** A shorter start of a word would match too many to be quick. */

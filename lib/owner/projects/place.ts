@@ -2,14 +2,14 @@ import path from 'node:path';
 import { badInput } from '@/lib/core/problem';
 import type { Db } from '@/lib/db/db';
 import type { Project } from '@/lib/db/schema/projects';
+import type { Context } from '@/lib/owner/context';
+import type { Need } from '@/lib/owner/need';
 import type { Run, Team } from '@/lib/supervisor/records';
 import { withoutCredentials } from '@/lib/workspace/environment';
 import { commandLine } from '@/lib/workspace/referee-files';
 import { inspectRepository, startingAt } from '@/lib/workspace/repository';
 import type { Environment, Referee, Repository } from '@/lib/workspace/types';
-import type { Context } from './context';
-import type { Need } from './need';
-import { projectAt, projectById } from './project-store';
+import { projectAt, projectById } from './store';
 
 /** Where a need is to be met, with what its project adds to it. */
 export interface Place {
