@@ -190,6 +190,32 @@ test('a stopped run keeps its work, which can still be merged', async ({ page, s
   expect(contentOf(repo, 'sum.js')).toBe(FIXED);
 });
 
+test('Merge shows only once the diff does, or the error in its place', async ({ page, site, repo }) => {
+  site.play(cast({ lead: [write('sum.js', FIXED), say('Fixed.')] }));
+  const [asked, answer] = [latch(), latch()];
+  let isReachable = true;
+  await page.route('/runs/*', async (route) => {
+    if (!route.request().postData()?.includes('cardId')) return route.continue();
+    asked.open();
+    await answer.opened;
+    await (isReachable ? route.continue() : route.abort());
+  });
+  await openRun(page, await site.start({ repo }));
+  const merge = card(page, 'merge');
+  await asked.opened;
+  await expect(button(merge, 'Leave as branch')).toBeEnabled();
+  await expect(button(merge, 'Merge')).toBeHidden();
+
+  answer.open();
+  await expect(button(merge, 'Merge')).toBeVisible();
+  expect(await merge.textContent()).toContain('a + b');
+
+  isReachable = false;
+  await page.reload();
+  await expect(button(merge, 'Merge')).toBeVisible();
+  expect(await merge.textContent()).toContain('Headcount did not answer');
+});
+
 test('markup from a model stays text, wherever it is shown', async ({ page, site, repo }) => {
   const markup = '<img src=x onerror="document.title=1"><script>document.title=1</script>';
   const account = `${markup}\n\n[link](javascript:document.title=1) ![picture](/icon.svg?leak)`;

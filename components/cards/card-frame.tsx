@@ -130,7 +130,8 @@ export function CardFrame(props: CardFrameProps) {
         <ErrorMessage>{card.problem}</ErrorMessage>
         {children}
       </Scroller>
-      <footer className="sticky bottom-0 flex flex-col gap-2 rounded-b-lg border-t bg-surface px-4 py-2.5">
+      {/* Hidden while any part of the card loads: nothing is approved unseen, and no button moves under the pointer. */}
+      <footer className="sticky bottom-0 flex flex-col gap-2 rounded-b-lg border-t bg-surface px-4 py-2.5 group-has-data-loading/card:invisible">
         {denying ? (
           <Denial {...props} onBack={() => setDenying(false)} />
         ) : (

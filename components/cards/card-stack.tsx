@@ -74,7 +74,7 @@ export function CardStack({ cards, models, onDecided, renderSource }: CardStackP
       onPointerMove={() => setInHandId(card.id)}
       onFocus={() => setInHandId(card.id)}
       onPointerLeave={(event) => event.currentTarget.matches(':focus-within') || setInHandId(undefined)}
-      className="flex min-h-0 min-w-0 flex-col rounded-lg border border-accent/50 bg-surface shadow-accent/10 shadow-sm"
+      className="group/card flex min-h-0 min-w-0 flex-col rounded-lg border border-accent/50 bg-surface shadow-accent/10 shadow-sm"
     >
       <header className="flex items-center gap-2 px-4 pt-3 text-muted text-xs">
         <span className="whitespace-nowrap font-medium text-accent">

@@ -12,7 +12,6 @@ import { Field, Input, Select, Textarea } from '@/components/ui/field';
 import { Form, FormError, SubmitButton } from '@/components/ui/form';
 import { Panel } from '@/components/ui/page';
 import { Segmented } from '@/components/ui/segmented';
-import { useHydrated } from '@/components/ui/use-hydrated';
 import { formatUsd } from '@/lib/core/money';
 import { CARES } from '@/lib/core/words';
 import type { ProjectView, SettingsView } from '@/lib/owner/views';
@@ -43,7 +42,7 @@ export function NewRunForm({ projects, firstProject, models, careValues }: NewRu
     >
       <RecipePicker chosen={draft.recipe} onChange={(recipe) => setDraft(withRecipe(draft, recipe))} />
       <div className="grid items-start gap-6 lg:grid-cols-[minmax(0,1fr)_20rem]">
-        <fieldset disabled={!useHydrated()} className="flex min-w-0 flex-col gap-5">
+        <div className="flex min-w-0 flex-col gap-5">
           <div {...attachments.zone} className="dropzone flex flex-col gap-2">
             <Field label="Need">
               <Textarea placeholder="What do you want done?" className="min-h-28" {...bind('need')} />
@@ -118,21 +117,22 @@ export function NewRunForm({ projects, firstProject, models, careValues }: NewRu
             </Field>
           </div>
           <MoreOptions draft={draft} change={change} models={models} />
-        </fieldset>
+        </div>
         <Panel
           role="complementary"
           aria-label="Likely plan"
           className="flex flex-col gap-3 p-4 lg:sticky lg:top-16 lg:mt-6.5"
         >
-          <h2 className="font-semibold">Likely plan</h2>
+          {/* Above the plan, whose height changes as the need is typed. */}
+          <SubmitButton>Plan this run</SubmitButton>
+          <p className="text-center text-muted text-xs">No agent starts until you approve the plan.</p>
+          <FormError />
+          <h2 className="border-t pt-3 font-semibold">Likely plan</h2>
           {draft.need.trim() ? (
             <LikelyPlan input={input} />
           ) : (
             <p className="text-muted">Type a need to see its likely shape and cost. Looking is free.</p>
           )}
-          <FormError />
-          <SubmitButton>Plan this run</SubmitButton>
-          <p className="text-center text-muted text-xs">No agent starts until you approve the plan.</p>
         </Panel>
       </div>
     </Form>

@@ -1,4 +1,3 @@
-import { useHydrated } from '@/components/ui/use-hydrated';
 import { RECIPES, type Recipe } from './recipes';
 
 interface RecipePickerProps {
@@ -8,7 +7,7 @@ interface RecipePickerProps {
 
 export function RecipePicker({ chosen, onChange }: RecipePickerProps) {
   return (
-    <fieldset disabled={!useHydrated()} className="min-w-0">
+    <fieldset className="min-w-0">
       <legend className="mb-1.5 text-muted">Start from a recipe, or write your own need below</legend>
       <div className="grid grid-cols-2 gap-2 lg:grid-cols-4">
         {RECIPES.map((recipe) => (

@@ -9,7 +9,7 @@ import type { ProjectView } from '@/lib/owner/views';
 import { bind, type Draft, toDraft, toEdit } from './draft';
 import { MoreSettings } from './more-settings';
 
-const PATH_HINT = 'A git repository’s full path on the machine that runs Headcount, or its URL.';
+const PATH_HINT = 'A git URL, or a full path on Headcount’s machine.';
 
 interface ProjectFormProps {
   project?: ProjectView;
@@ -36,7 +36,7 @@ export function ProjectForm({ project, onCancel, onSaved }: ProjectFormProps) {
     if (!result.ok) return setNote('');
     setSuggested({ path, settings: result.value });
     const found = result.value.setup || result.value.referee;
-    setNote(found ? 'The commands below are suggested from its files.' : 'Its files suggest no commands.');
+    setNote(found ? 'Its files suggest the commands below.' : 'Its files suggest no commands.');
   }
 
   /** Saving at once, before the suggestions have shown, saves them too. */
@@ -47,7 +47,15 @@ export function ProjectForm({ project, onCancel, onSaved }: ProjectFormProps) {
 
   return (
     <Form action={save} onDone={onSaved} className="flex flex-col gap-4">
-      <Field label="Repository path" hint={<span role="status">{note || PATH_HINT}</span>}>
+      {/* The hint keeps to one line, since it changes as the pointer comes down on Save. */}
+      <Field
+        label="Repository path"
+        hint={
+          <span role="status" className="block truncate">
+            {note || PATH_HINT}
+          </span>
+        }
+      >
         <Input {...bind(form, 'path')} onBlur={suggest} className="font-mono" />
       </Field>
       <Field label="Name">

@@ -29,12 +29,12 @@ export function RunHeader({ run, onChanged }: RunProps) {
           <span
             role="status"
             aria-label="Headcount’s own work"
-            className="flex items-center gap-1.5 empty:hidden"
+            className="flex w-0 grow items-center gap-1.5"
           >
             {run.chores.length > 0 && (
               <>
                 <LoaderCircle className="size-3.5 shrink-0 motion-safe:animate-spin" />{' '}
-                {run.chores.join(' · ')}
+                <span className="truncate">{run.chores.join(' · ')}</span>
               </>
             )}
           </span>

@@ -20,7 +20,7 @@ export function Notices() {
   useEffect(() => {
     const show = (card: Notice) => {
       if (!document.hasFocus()) void notify(card);
-      if (pathname !== `/runs/${card.runId}`) setNotice(card);
+      if (pathname !== '/' && pathname !== `/runs/${card.runId}`) setNotice(card);
     };
     const socket = liveSocket().on('notice', show);
     return () => {

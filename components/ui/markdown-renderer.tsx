@@ -1,7 +1,6 @@
 import ReactMarkdown, { type Components } from 'react-markdown';
 import remarkGfm from 'remark-gfm';
 import { Highlighted } from './highlighted';
-import './markdown.css';
 
 const COMPONENTS: Components = {
   a: ({ href, children }) => (

@@ -2,6 +2,7 @@
 
 import { catchError } from 'next/error';
 import { lazy, memo, Suspense } from 'react';
+import './markdown.css';
 
 const Rendered = lazy(() => import('./markdown-renderer'));
 
@@ -19,7 +20,13 @@ export const Markdown = memo(function Markdown({ text }: { text: string }) {
   if (text.length > MAX_PARSED_LENGTH) return <Plain text={text} />;
   return (
     <PlainOnError text={text}>
-      <Suspense fallback={<Plain text={text} />}>
+      <Suspense
+        fallback={
+          <div data-loading>
+            <Plain text={text} />
+          </div>
+        }
+      >
         <Rendered text={text} />
       </Suspense>
     </PlainOnError>

@@ -1,5 +1,6 @@
 import clsx from 'clsx';
 import type { ComponentProps, ReactNode } from 'react';
+import { Interactive } from './interactive';
 
 interface Headed {
   title: ReactNode;
@@ -16,9 +17,13 @@ export function Page({ title, description, actions, children }: Headed) {
           <h1 className="font-semibold text-xl tracking-tight">{title}</h1>
           {description && <div className="mt-1 text-muted">{description}</div>}
         </div>
-        {actions && <div className="flex flex-wrap items-center gap-2">{actions}</div>}
+        {actions && (
+          <div className="flex flex-wrap items-center gap-2">
+            <Interactive>{actions}</Interactive>
+          </div>
+        )}
       </header>
-      {children}
+      <Interactive>{children}</Interactive>
     </div>
   );
 }
@@ -55,7 +60,12 @@ export function EmptyState({ title, children, actions }: Omit<Headed, 'descripti
 
 export function Loading({ rows = 3 }: { rows?: number }) {
   return (
-    <div role="status" aria-label="Loading" className="flex flex-col gap-2 motion-safe:animate-pulse">
+    <div
+      role="status"
+      aria-label="Loading"
+      data-loading
+      className="flex flex-col gap-2 motion-safe:animate-pulse"
+    >
       {Array.from({ length: rows }, (_, row) => 100 - ((row * 23) % 45)).map((width) => (
         <div key={width} className="h-4 rounded bg-line/70" style={{ width: `${width}%` }} />
       ))}

@@ -1,5 +1,6 @@
 import { orNotFound } from '@/app/owner-action';
 import { RunScreen } from '@/components/run/run-screen';
+import { Interactive } from '@/components/ui/interactive';
 import { requireOwner } from '@/lib/server/session';
 
 export const metadata = { title: 'Run' };
@@ -10,5 +11,9 @@ export default async function RunPage({ params }: { params: Promise<{ runId: str
     owner.run(await params).catch(orNotFound),
     owner.settings({}),
   ]);
-  return <RunScreen key={run.id} initial={run} models={catalog} />;
+  return (
+    <Interactive>
+      <RunScreen key={run.id} initial={run} models={catalog} />
+    </Interactive>
+  );
 }
