@@ -84,6 +84,8 @@ export interface RunView extends RunSummary {
   /** The part of `spentUsd` charged at its reservation because the true cost is unknown. */
   assumedUsd: number;
   wrappingUp: boolean;
+  /** A trial's members and their Traffic are left out until the owner has judged it. */
+  blind: boolean;
   /** What Headcount itself is doing, such as running the referee. */
   chores: string[];
   referee: { command: string; digest: string; before: Check | null; after: Check | null } | null;

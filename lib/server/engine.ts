@@ -9,6 +9,7 @@ import { isMining, pauseMining, resumeMining } from '@/lib/owner/mining';
 import { createOwner } from '@/lib/owner/owner';
 import { environmentFor } from '@/lib/owner/projects/place';
 import { type Credentials, providerFrom } from '@/lib/owner/provider';
+import { veilingEvents } from '@/lib/owner/runs/veil';
 import { DEFAULT_SETTINGS, readSettings } from '@/lib/owner/settings-store';
 import { startRoutine } from '@/lib/owner/unattended/routine';
 import { ALL_PATTERNS } from '@/lib/patterns/patterns';
@@ -87,7 +88,7 @@ export async function openEngine({
   return {
     db,
     owner: createOwner(context),
-    subscribe: bus.subscribe,
+    subscribe: (listener) => bus.subscribe(veilingEvents(listener)),
     hasWork: async () => isMining(db) || supervisor.hasWork(),
     async close() {
       await stopRoutine();

@@ -2,8 +2,9 @@ import type { Command } from 'commander';
 import { readAttachments } from '@/lib/cli/attachments';
 import { call } from '@/lib/cli/client';
 import { withAttachments } from '@/lib/cli/options';
-import { print } from '@/lib/cli/output';
+import { print, progress } from '@/lib/cli/output';
 import { describeBriefly } from '@/lib/cli/views/run';
+import { HEADCOUNT, OWNER } from '@/lib/core/words';
 import type { RunView } from '@/lib/owner/views';
 
 const printRun = async (run: Promise<RunView>) => print(await run, describeBriefly);
@@ -15,9 +16,11 @@ export function addSteeringCommands(program: Command): void {
     .action(
       async (runId: string, handle: string, text: string, options: { note?: boolean; attach?: string[] }) => {
         const attachments = await readAttachments(options.attach);
-        await printRun(
-          call('send', { runId, handle, text, attachments, kind: options.note ? 'note' : 'directive' }),
-        );
+        const kind = options.note ? 'note' : 'directive';
+        const run = await call('send', { runId, handle, text, attachments, kind });
+        print(run, describeBriefly);
+        const reply = run.traffic[run.traffic.findLastIndex(({ from }) => from === OWNER) + 1];
+        if (reply?.from === HEADCOUNT && reply.to === OWNER) progress(reply.text);
       },
     );
 

@@ -50,6 +50,7 @@ function headline(run: RunView): string {
     `${run.id}: ${need(run, 90)}`,
     `${state(run)}, ${spend(run)} spent${assumed}`,
     describeDelivery(run),
+    run.blind && 'This is a blind trial: its members and their Traffic are hidden until you have judged it.',
   );
 }
 

@@ -4,8 +4,10 @@ import { refused } from '@/lib/core/problem';
 import { cards, runs, teams } from '@/lib/db/schema/teams';
 import { action, query } from '@/lib/owner/command';
 import { nothing, ofCard, steering, text, usd } from '@/lib/owner/fields';
+import { blindRunIds } from '@/lib/owner/runs/blind-trial';
 import { cardView } from '@/lib/owner/runs/present';
 import { changeRun, findCard, showRun } from '@/lib/owner/runs/show';
+import { veiledCard } from '@/lib/owner/runs/veil';
 import { answerCard } from '@/lib/supervisor/answers';
 import { byUrgency } from '@/lib/supervisor/cards';
 import { asPlanned, computePlan, offerPlan } from '@/lib/supervisor/planning';
@@ -15,14 +17,18 @@ export const cardCommands = {
   cards: query({
     about: 'The open cards of every run, most urgent first.',
     input: nothing,
-    run: async ({ db }) => {
-      const open = await db
+    run: async (context) => {
+      const open = await context.db
         .select({ card: cards, demo: teams.demo })
         .from(cards)
         .innerJoin(runs, eq(runs.id, cards.runId))
         .innerJoin(teams, eq(teams.id, runs.teamId))
         .where(eq(cards.status, 'open'));
-      return open.sort((a, b) => byUrgency(a.card, b.card)).map(({ card, demo }) => cardView(card, demo));
+      const blind = await blindRunIds(context);
+      return open
+        .sort((a, b) => byUrgency(a.card, b.card))
+        .map(({ card, demo }) => cardView(card, demo))
+        .map((card) => (blind.includes(card.runId) ? veiledCard(card) : card));
     },
   }),
 

@@ -2,6 +2,7 @@ import path from 'node:path';
 import { notFound, refused } from '@/lib/core/problem';
 import { action } from '@/lib/owner/command';
 import { handle, ofRun, required } from '@/lib/owner/fields';
+import { requireSighted } from '@/lib/owner/runs/blind-trial';
 import { awaitChore, showRun } from '@/lib/owner/runs/show';
 import { noteCopy } from '@/lib/supervisor/delivery/fate';
 import {
@@ -19,7 +20,9 @@ export const checkoutCommands = {
   checkout: action({
     about: 'Makes the owner an editable copy of a run’s result, or of one agent’s work.',
     input: ofRun.extend({ handle: handle.optional(), to: folder.optional() }),
-    run: async ({ changes, workspace }, { runId, to, ...input }) => {
+    run: async (context, { runId, to, ...input }) => {
+      const { changes, workspace } = context;
+      await requireSighted(context, runId);
       const { teamId, offered, agent, copies } = await changes.read(runId, (state) => {
         const offered = input.handle === undefined ? presentOffer(state)?.commit : undefined;
         if (state.agents.size === 0)

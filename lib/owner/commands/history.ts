@@ -4,6 +4,7 @@ import { storable } from '@/lib/core/text';
 import { runs } from '@/lib/db/schema/teams';
 import { query } from '@/lib/owner/command';
 import { nothing, ofRun } from '@/lib/owner/fields';
+import { blindRunIds, requireSighted } from '@/lib/owner/runs/blind-trial';
 import { listRuns } from '@/lib/owner/runs/list';
 import { search } from '@/lib/owner/runs/search';
 import { showTimeline } from '@/lib/owner/runs/timeline';
@@ -26,12 +27,15 @@ export const historyCommands = {
         .trim()
         .max(LONGEST_SEARCH, `A search is at most ${LONGEST_SEARCH} characters: use fewer words.`),
     }),
-    run: ({ db }, { text }) => search(db, storable(text)),
+    run: async (context, { text }) => search(context.db, storable(text), await blindRunIds(context)),
   }),
 
   timeline: query({
     about: 'Each agent’s turns and charges in a run. Times are milliseconds since the epoch.',
     input: ofRun,
-    run: (context, { runId }) => showTimeline(context, runId),
+    async run(context, { runId }) {
+      await requireSighted(context, runId);
+      return showTimeline(context, runId);
+    },
   }),
 };

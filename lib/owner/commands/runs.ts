@@ -61,8 +61,9 @@ export const runCommands = {
   transcript: query({
     about: 'An agent’s conversation after `afterSeq`.',
     input: ofRun.extend({ handle, afterSeq: cursor.default(0) }),
-    run: async ({ db, changes }, { runId, handle, afterSeq }) => {
-      await changes.read(runId, requireSighted);
+    run: async (context, { runId, handle, afterSeq }) => {
+      const { db, changes } = context;
+      await requireSighted(context, runId);
       const { id } = await changes.read(runId, (state) => state.agent(handle));
       const unseen = and(eq(messages.agentId, id), gt(messages.seq, afterSeq));
       const rows = await db.select().from(messages).where(unseen).orderBy(messages.seq);
@@ -78,9 +79,10 @@ export const runCommands = {
   diff: query({
     about: 'An agent’s work so far or, with no handle, the run’s result.',
     input: ofRun.extend({ handle: handle.optional() }),
-    run: async ({ workspace, changes }, { runId, handle }) => {
+    run: async (context, { runId, handle }) => {
+      const { workspace, changes } = context;
+      if (handle !== undefined) await requireSighted(context, runId);
       const { team, run, agent, start } = await changes.read(runId, (state) => {
-        if (handle !== undefined) requireSighted(state);
         const agent = handle === undefined ? null : state.agent(handle);
         const first =
           state.assignments.find(({ head }) => head === handle) ??

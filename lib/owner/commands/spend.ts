@@ -7,6 +7,7 @@ import { runs } from '@/lib/db/schema/teams';
 import { hasCap, readCaps, spentInPeriods } from '@/lib/ledger/period-caps';
 import { action, query } from '@/lib/owner/command';
 import { nothing, usd } from '@/lib/owner/fields';
+import { blindRunIds } from '@/lib/owner/runs/blind-trial';
 import { breakDownSpend } from '@/lib/owner/spend-breakdown';
 import { returnGrant } from '@/lib/supervisor/grants';
 
@@ -32,7 +33,7 @@ export const spendCommands = {
   spendBreakdown: query({
     about: 'What all runs have spent in the last `days`, by day, project, model and role.',
     input: z.object({ days: z.int().min(1).max(366).default(30) }),
-    run: ({ db }, { days }) => breakDownSpend(db, days),
+    run: async (context, { days }) => breakDownSpend(context.db, days, await blindRunIds(context)),
   }),
 
   setCaps: action({

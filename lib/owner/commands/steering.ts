@@ -8,6 +8,7 @@ import { action } from '@/lib/owner/command';
 import type { Context } from '@/lib/owner/context';
 import { handle, ofRun, oneOf, required, usd } from '@/lib/owner/fields';
 import { openNextRun } from '@/lib/owner/next-run';
+import { requireSighted } from '@/lib/owner/runs/blind-trial';
 import { awaitChore, changeRun, showRun } from '@/lib/owner/runs/show';
 import { answerCard } from '@/lib/supervisor/answers';
 import { enclose } from '@/lib/supervisor/attachments';
@@ -15,14 +16,17 @@ import { recordOutcome } from '@/lib/supervisor/attempts';
 import { addMoney, heldForMoney } from '@/lib/supervisor/budget-card';
 import { closeCard, openCards } from '@/lib/supervisor/cards';
 import { mustFinish } from '@/lib/supervisor/delivery/hooks';
-import { isInRun } from '@/lib/supervisor/hierarchy';
+import { isInRun, openAssignmentOf } from '@/lib/supervisor/hierarchy';
 import { stopTurn } from '@/lib/supervisor/interrupt';
 import { noSuchRun } from '@/lib/supervisor/load';
 import { send } from '@/lib/supervisor/messages';
+import type { Agent } from '@/lib/supervisor/records';
 import { stopRun, wrapUp } from '@/lib/supervisor/run-end';
 import type { RunState } from '@/lib/supervisor/state';
 
 const BY_OWNER = 'Stopped by the owner.';
+const WOULD_MARK =
+  'A message could mark one side of the blind trial. Send it once you have judged, or stop the run.';
 
 function requireLive({ run }: RunState): void {
   if (run.endedAt)
@@ -49,6 +53,14 @@ async function awaitHiring(context: Context, runId: string, handle: string): Pro
   if (await context.changes.read(runId, (state) => state.findAgent(handle))) return;
   await awaitChore(context, runId, 'begin');
   await awaitChore(context, runId, 'baseline');
+}
+
+/** While a pattern is open, only the pattern gives its members a turn. */
+function noteIfQueued(state: RunState, agent: Agent): void {
+  const pattern = openAssignmentOf(state, agent)?.brief.shape.pattern;
+  if (!pattern || agent.status !== 'idle') return;
+  const text = `Queued: @${agent.handle} is idle under the ${pattern} pattern, and reads this at its next turn or once that has ended.`;
+  state.log(HEADCOUNT, OWNER, 'note', text);
 }
 
 function resume(state: RunState, addUsd: number | undefined): void {
@@ -92,6 +104,7 @@ export const steeringCommands = {
       const attached = await readAttachments(input.attachments);
       const runId = await newestRunOfTeam(context, input.runId);
       await awaitHiring(context, runId, handle);
+      await requireSighted(context, runId, WOULD_MARK);
       const isDelivered = await context.changes.change(runId, (state) => {
         const agent = state.agent(handle);
         if (kind === 'directive') {
@@ -106,6 +119,7 @@ export const steeringCommands = {
         }
         send(state, OWNER, agent, kind, text);
         enclose(state, agent, attached);
+        if (kind === 'directive') noteIfQueued(state, agent);
         return true;
       });
       return showRun(

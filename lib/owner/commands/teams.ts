@@ -5,9 +5,12 @@ import type { Db } from '@/lib/db/db';
 import { leases } from '@/lib/db/schema/ledger';
 import { agents, runs, seats, teams, traffic } from '@/lib/db/schema/teams';
 import { action, query } from '@/lib/owner/command';
+import type { Context } from '@/lib/owner/context';
 import { hires, nothing, ofTeam } from '@/lib/owner/fields';
+import { blindRunIds } from '@/lib/owner/runs/blind-trial';
 import { listRuns } from '@/lib/owner/runs/list';
 import { agentView } from '@/lib/owner/runs/present';
+import { isOnASide } from '@/lib/owner/runs/veil';
 import type { TeamSummary, TeamView } from '@/lib/owner/views';
 import { answerCard } from '@/lib/supervisor/answers';
 import { openCards } from '@/lib/supervisor/cards';
@@ -53,7 +56,8 @@ async function listTeams(db: Db, filter: SQL): Promise<(TeamSummary & { allowedH
   );
 }
 
-async function showTeam(db: Db, teamId: string): Promise<TeamView> {
+async function showTeam(context: Context, teamId: string): Promise<TeamView> {
+  const { db } = context;
   const [team] = await listTeams(db, eq(runs.teamId, teamId));
   if (!team) throw notFound(`There is no team ${teamId}. List them with \`headcount teams\`.`);
   const members = await db
@@ -68,9 +72,12 @@ async function showTeam(db: Db, teamId: string): Promise<TeamView> {
     .where(eq(agents.teamId, teamId))
     .groupBy(agents.id)
     .orderBy(agents.position);
+  const isBlind = (await blindRunIds(context, teamId)).length > 0;
   return {
     ...team,
-    members: members.map(({ agent, spent, lastReport }) => ({ ...agentView(agent, spent), lastReport })),
+    members: members
+      .filter(({ agent }) => !(isBlind && isOnASide(agent.handle)))
+      .map(({ agent, spent, lastReport }) => ({ ...agentView(agent, spent), lastReport })),
     runs: await listRuns(db, MOST_LISTED, eq(runs.teamId, teamId)),
   };
 }
@@ -85,20 +92,20 @@ export const teamCommands = {
   team: query({
     about: 'One team, with its members and runs.',
     input: ofTeam,
-    run: ({ db }, { teamId }) => showTeam(db, teamId),
+    run: (context, { teamId }) => showTeam(context, teamId),
   }),
 
   setHires: action({
     about: 'Switches a team’s hires between ask and auto. Auto approves those that wait.',
     input: ofTeam.extend({ hires }),
-    run: async ({ db, changes }, { teamId, hires }) => {
-      const { lastRunId } = await showTeam(db, teamId);
-      await changes.change(lastRunId, (state) => {
+    run: async (context, { teamId, hires }) => {
+      const { lastRunId } = await showTeam(context, teamId);
+      await context.changes.change(lastRunId, (state) => {
         state.editTeam({ hires });
         if (hires === 'auto')
           for (const card of openCards(state, 'hire')) answerCard(state, card, { status: 'approved' });
       });
-      return showTeam(db, teamId);
+      return showTeam(context, teamId);
     },
   }),
 };

@@ -1,26 +1,35 @@
+import { and, eq, isNull } from 'drizzle-orm';
 import { refused } from '@/lib/core/problem';
-import type { RunView } from '@/lib/owner/views';
+import { runs } from '@/lib/db/schema/teams';
+import type { Context } from '@/lib/owner/context';
 import { canProve } from '@/lib/supervisor/attempts';
 import { topAssignment } from '@/lib/supervisor/hierarchy';
 import type { RunState } from '@/lib/supervisor/state';
+import { HIDDEN } from './veil';
 
-// The owner knows which two shapes are in a trial. Until they have judged, they must not learn whose work is whose.
-
-const HIDDEN = 'Hidden until you have judged the trial.';
-
+/** A trial that no referee can decide, and that the owner has yet to judge. */
 export function isBlind(state: RunState): boolean {
   const top = topAssignment(state);
   return top?.brief.shape.pattern === 'trial' && top.status !== 'closed' && !canProve(top);
 }
 
-/** The run without anything that a member wrote or is doing. Its cards carry no signatures. */
-export const veiled = (run: RunView): RunView => ({
-  ...run,
-  traffic: run.traffic.map((line) => (line.kind === 'started' ? line : { ...line, text: HIDDEN })),
-  agents: run.agents.map((agent) => ({ ...agent, activity: 'In a blind trial' })),
-  boards: run.boards.filter(({ pattern }) => pattern === 'trial'),
-});
+export async function blindRunIds({ db, changes }: Context, teamId?: string): Promise<string[]> {
+  const trials = await db
+    .select({ id: runs.id })
+    .from(runs)
+    .where(
+      and(isNull(runs.endedAt), eq(runs.opening, 'trial'), teamId ? eq(runs.teamId, teamId) : undefined),
+    );
+  const blind = await Promise.all(trials.map(({ id }) => changes.read(id, isBlind)));
+  return trials.filter((_, at) => blind[at]).map(({ id }) => id);
+}
 
-export function requireSighted(state: RunState): void {
-  if (isBlind(state)) throw refused(`${HIDDEN} Its card will show both results.`);
+/** Asks about the whole team, because any of its runs leads to its members. */
+export async function requireSighted(
+  context: Context,
+  runId: string,
+  refusal = `${HIDDEN} Its card will show both results.`,
+): Promise<void> {
+  const teamId = await context.changes.read(runId, ({ team }) => team.id);
+  if ((await blindRunIds(context, teamId)).length > 0) throw refused(refusal);
 }

@@ -72,7 +72,7 @@ async function sources({ db }: Context, teamId: string, reports: Line[]): Promis
 }
 
 export async function closingReport(context: Context, runId: string): Promise<string> {
-  await context.changes.read(runId, requireSighted);
+  await requireSighted(context, runId);
   await awaitChore(context, runId, 'save');
   const { run, view, members } = await context.changes.read(runId, (state) => ({
     run: { ...state.run },

@@ -102,6 +102,7 @@ export function runView(state: RunState): Omit<RunView, 'traffic'> {
     reservedUsd: toUsd(root.reserved),
     assumedUsd: toUsd(root.assumed),
     wrappingUp: run.wrappingUp,
+    blind: false,
     chores: [
       ...new Set(
         state.chores

@@ -80,12 +80,13 @@ function excerpt(text: string, word: string): string {
 }
 
 /** The runs and Traffic lines that hold every word of `text`, newest first. */
-export async function search(db: Db, text: string): Promise<Found> {
+export async function search(db: Db, text: string, hiddenRunIds: string[]): Promise<Found> {
   const words = wordsIn(text);
   const [first] = words;
   if (!first) return { runs: [], lines: [] };
 
   const lines = (await findLines(db, words))
+    .filter(({ runId }) => !hiddenRunIds.includes(runId))
     .sort((a, b) => b.at.getTime() - a.at.getTime() || b.seq - a.seq)
     .slice(0, MOST.lines);
   const sources = await listRuns(

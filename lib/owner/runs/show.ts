@@ -7,8 +7,9 @@ import { findChore } from '@/lib/supervisor/errands';
 import type { Errand } from '@/lib/supervisor/progress';
 import type { Card } from '@/lib/supervisor/records';
 import type { RunState } from '@/lib/supervisor/state';
-import { isBlind, veiled } from './blind-trial';
+import { isBlind } from './blind-trial';
 import { lineView, runView } from './present';
+import { veiledRun } from './veil';
 
 /** Events are only hints, so a waiter also looks for itself now and then. */
 const LOOK_AGAIN_MS = 1000;
@@ -19,10 +20,14 @@ export async function showRun({ db, changes }: Context, runId: string, afterSeq 
     lastSeq: state.run.trafficCount,
     blind: isBlind(state),
   }));
-  const unseen = and(eq(traffic.runId, runId), gt(traffic.seq, afterSeq), lte(traffic.seq, lastSeq));
-  const lines = lastSeq > afterSeq ? await db.select().from(traffic).where(unseen).orderBy(traffic.seq) : [];
-  const run = { ...view, traffic: lines.map(lineView) };
-  return blind ? veiled(run) : run;
+  async function withTrafficAfter(seq: number): Promise<RunView> {
+    const unseen = and(eq(traffic.runId, runId), gt(traffic.seq, seq), lte(traffic.seq, lastSeq));
+    const lines = lastSeq > seq ? await db.select().from(traffic).where(unseen).orderBy(traffic.seq) : [];
+    return { ...view, traffic: lines.map(lineView) };
+  }
+  if (!blind) return withTrafficAfter(afterSeq);
+  const run = veiledRun(await withTrafficAfter(0));
+  return { ...run, traffic: run.traffic.slice(afterSeq) };
 }
 
 export async function findCard({ db }: Context, cardId: string): Promise<Card> {

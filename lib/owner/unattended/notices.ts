@@ -6,6 +6,7 @@ import { oneLine } from '@/lib/core/text';
 import type { Db } from '@/lib/db/db';
 import { notices, webhooks } from '@/lib/db/schema/connections';
 import { cards, runs } from '@/lib/db/schema/teams';
+import { nameless } from '@/lib/owner/runs/veil';
 
 type Webhook = typeof webhooks.$inferSelect;
 type Notice = Pick<typeof notices.$inferSelect, 'id' | 'runId' | 'text'>;
@@ -68,7 +69,7 @@ async function gather(db: Db, since: Date): Promise<void> {
     .from(runs)
     .where(and(gt(runs.endedAt, since), eq(runs.planOnly, false), isUntold(runs.id)));
   const found: Notice[] = [
-    ...open.map(({ id, runId, title }) => ({ id, runId, text: `Headcount needs you: ${title}` })),
+    ...open.map(({ id, runId, title }) => ({ id, runId, text: `Headcount needs you: ${nameless(title)}` })),
     ...ended.map(({ id, status, request }) => ({
       id,
       runId: id,
