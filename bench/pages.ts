@@ -77,7 +77,14 @@ try {
     await measure(name, () => owner[name]({ runId }));
   await measure('team', () => owner.team({ teamId }));
   await measure(`transcript, all ${STEPS} steps`, () => owner.transcript({ runId, handle: 'lead' }));
-  for (const text of ['module31415', 'invoice', 'the', 'refunds migration', 'nowhere'])
+  for (const text of [
+    'module31415',
+    'invoice',
+    'the',
+    'refunds migration',
+    'the src module refunds migration',
+    'nowhere',
+  ])
     await measure(`search "${text}"`, () => owner.search({ text }));
   for (const args of [['--version'], ['runs'], ['show', runId], ['cards'], ['teams']])
     await measure(`headcount ${args[0]}, as a process`, () => installation.cli(args));
