@@ -13,20 +13,23 @@ import { snapshotOf } from '@/lib/memory/snapshot';
 import { insertFacts, writing } from '@/lib/memory/store';
 import { allFacts, headOf } from '@/lib/memory/view';
 import { RECALLED } from '@/lib/supervisor/recall';
+import { inspectRepository } from '@/lib/workspace/repository';
 import { openWorkspace } from '@/lib/workspace/workspace';
+import { startPostgres } from '@/tests/support/postgres-server';
 import { git, makeRepository } from '@/tests/support/repository';
 
 const options = program
   .description('Times recall over made-up facts of one project, whose words follow Zipf’s law.')
   .option('--facts <n>', 'how many facts', Number, 100_000)
-  .option('--url <url>', 'an empty database on a Postgres server (default: an embedded one)')
+  .option('--server', 'use a Postgres server of its own, in place of the embedded database')
   .parse()
-  .opts<{ facts: number; url?: string }>();
+  .opts<{ facts: number; server?: boolean }>();
 
 const VOCABULARY = 30_000;
 const WORDS_A_FACT = 20;
 const BATCH = 500;
 const SEARCHES = 100;
+const CHECKED_SEARCHES = 40;
 const FILES = 200;
 
 let seed = 1;
@@ -67,7 +70,8 @@ async function time(label: string, rounds: number, work: (round: number) => Prom
 const home = mkdtempSync(path.join(tmpdir(), 'headcount-bench-'));
 const source = (file: number) => times(300, (line) => `const value${line} = ${file};`).join('\n');
 const repository = makeRepository(Object.fromEntries(times(FILES, (file) => [`${file}.js`, source(file)])));
-const database = await openDatabase(options.url ? { url: options.url } : { folder: path.join(home, 'db') });
+const server = options.server ? await startPostgres() : null;
+const database = await openDatabase(server ? { url: server.url } : { folder: path.join(home, 'db') });
 const workspace = await openWorkspace({ home });
 
 async function recall(db: Db, query: string) {
@@ -96,20 +100,26 @@ async function measure(db: Db): Promise<void> {
     await time(label, SEARCHES, () => recall(db, query()));
 
   // A commit for each round, so that none finds its files read already.
-  const commits = times(30, () => {
+  const files = workspace.team('team_bench');
+  const base = await files.importBase(await inspectRepository(repository));
+  const commits = { yours: [] as string[], 'a team’s': [] as string[] };
+  for (let round = 0; round < CHECKED_SEARCHES; round++) {
     git(repository, 'commit', '--allow-empty', '--message', 'Again');
-    return git(repository, 'rev-parse', 'HEAD');
-  });
-  await time('15 words, with cites checked', commits.length, async (round) => {
-    const found = (await recall(db, phrase(15))).slice(0, RECALLED.checked);
-    const snapshot = snapshotOf(repository, commits[round] ?? '');
-    return factsAt(snapshot, found);
-  });
+    commits.yours.push(git(repository, 'rev-parse', 'HEAD'));
+    commits['a team’s'].push(await files.trees.rewrite(base, '0.js', `${source(0)}\n// ${round}`, 'Again'));
+  }
+  for (const [whose, each] of Object.entries(commits)) {
+    await time(`15 words, cites checked: ${whose}`, each.length, async (round) => {
+      const found = (await recall(db, phrase(15))).slice(0, RECALLED.checked);
+      return factsAt(snapshotOf(repository, each[round] ?? '', files.trees), found);
+    });
+  }
   await time('export', 1, async () => asMarkdown('bench', await allFacts(db, repository)));
   console.log(`${options.facts} facts, load average ${loadavg()[0]?.toFixed(1)}`);
 }
 
 await measure(database.db).finally(async () => {
   await Promise.all([database.close(), workspace.close()]);
+  await server?.stop();
   for (const folder of [home, repository]) rmSync(folder, { recursive: true });
 });

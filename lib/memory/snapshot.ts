@@ -1,4 +1,5 @@
-import { ownerGit, ownerSettings, splitAtNul, startGit } from '@/lib/workspace/git';
+import { git, ownerGit, ownerSettings, splitAtNul } from '@/lib/workspace/git';
+import { type Contents, readFiles } from '@/lib/workspace/read-files';
 import type { Trees } from '@/lib/workspace/trees';
 
 /** A project's files at one commit. Each is read once. */
@@ -11,8 +12,6 @@ export interface Snapshot {
   filesWith(line: string): Promise<string[]>;
 }
 
-type Contents = (string | null)[];
-
 /** A wide team's members all start at once, and ask about the same files. */
 const LINGER_MS = 2000;
 const MOST_CANDIDATES = 5;
@@ -22,19 +21,12 @@ const recent = new Map<string, Snapshot>();
 /** A byte order mark, line endings and trailing blanks are no change. */
 const linesOf = (text?: string | null): string[] | null =>
   text
-    ?.replace(/^\uFEFF/, '')
+    ?.replace(/^\uFEFF|\n$/g, '')
     .split('\n')
     .map((line) => line.trimEnd()) ?? null;
 
-/** Null when the repository lacks the commit. No file can hold its own commit's name, so that marks each answer. */
-async function readFromOwner(repository: string, commit: string, paths: string[]): Promise<Contents | null> {
-  const input = ['', ...paths].map((path) => `${commit}:${path.replace(/[\n\0]|^\.+\//g, '?')}\n`).join('');
-  const args = ['cat-file', `--batch=${commit} %(objecttype)`];
-  const { stdout = '' } = await startGit(repository, args, { input, env: ownerSettings() });
-  const [, root, ...answers] = stdout.split(new RegExp(`(?:^|\n)${commit}`));
-  if (!root?.startsWith(' tree')) return null;
-  return answers.map((answer) => /^ blob\n?(.*?)\n?$/s.exec(answer)?.[1] ?? null);
-}
+const readFromOwner = (repository: string, commit: string, paths: string[]) =>
+  readFiles((args, { input }) => git(repository, args, { input, env: ownerSettings() }), commit, paths);
 
 async function grep(repository: string, commit: string, line: string): Promise<string[]> {
   const { stdout = '' } = await ownerGit(repository, [
@@ -51,15 +43,17 @@ async function grep(repository: string, commit: string, line: string): Promise<s
     .map((name) => name.slice(commit.length + 1));
 }
 
-/** A commit that only a team has is read from its `trees`, and the owner's files then suggest where to look. */
+/** A commit that only a team has is read from its `trees`, and the owner's files then suggest where a lost file has gone. */
 export function snapshotOf(repository: string, commit: string, trees?: Trees): Snapshot {
   const key = JSON.stringify([repository, commit, Boolean(trees)]);
   const files = new Map<string, Promise<string[] | null>>();
   const searches = new Map<string, Promise<string[]>>();
 
+  // Either repository may have been cleared away.
   const read = async (paths: string[]): Promise<Contents> =>
-    (await readFromOwner(repository, commit, paths)) ??
-    Promise.all(paths.map((path) => trees?.read(commit, path).catch(() => null) ?? null));
+    (await readFromOwner(repository, commit, paths).catch(() => null)) ??
+    (await trees?.readAll(commit, paths).catch(() => null)) ??
+    [];
 
   const snapshot: Snapshot = recent.get(key) ?? {
     load(paths) {

@@ -1,3 +1,4 @@
+import { type Contents, readFiles } from './read-files';
 import { commitName, removal, type Store } from './store';
 
 /** Reads and makes commits in a team's store, with no checkout. */
@@ -5,6 +6,8 @@ export interface Trees {
   list(commit: string): Promise<string[]>;
   /** Null when there is no such file. */
   read(commit: string, path: string): Promise<string | null>;
+  /** Many files for the price of one. Null when the store lacks the commit. */
+  readAll(commit: string, paths: string[]): Promise<Contents | null>;
   /** A child of `commit` in which this file, which must exist there, has new content. */
   rewrite(commit: string, path: string, content: string, message: string): Promise<string>;
   /** A child of `onto` in which these paths are as at `from`, or gone if it lacks them. It reaches nothing else of `from`. */
@@ -16,11 +19,10 @@ export interface Trees {
 export const treesIn = (store: Store): Trees => ({
   list: async (commit) => (await store.list(commit)).map((entry) => entry.path),
 
-  async read(commit, path) {
-    if (/[\n\0]/.test(path)) return null;
-    const answer = await store.git(['cat-file', '--batch'], { input: `${commitName(commit)}:${path}\n` });
-    return /^\w+ blob \d+\n?(.*)$/s.exec(answer)?.[1] ?? null;
-  },
+  read: async (commit, path) =>
+    (await readFiles(store.git.bind(store), commitName(commit), [path]))?.[0] ?? null,
+
+  readAll: async (commit, paths) => readFiles(store.git.bind(store), commitName(commit), paths),
 
   async rewrite(commit, path, content, message) {
     const entry = (await store.list(commit)).find((each) => each.path === path);

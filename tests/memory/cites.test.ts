@@ -1,9 +1,11 @@
 import { rmSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, it, onTestFinished } from 'vitest';
-import { locate, parsePlace, pin, placesChangedBy } from '@/lib/memory/cites';
+import { locate, parsePlace, pin, pinAll, placesChangedBy } from '@/lib/memory/cites';
 import { formatPlace } from '@/lib/memory/fact';
+import { snapshotOf } from '@/lib/memory/snapshot';
 import { headOf } from '@/lib/memory/view';
+import { openWorkspace } from '@/lib/workspace/workspace';
 import { git, makeRepository, writeFiles } from '@/tests/support/repository';
 
 const SOURCE = 'function a() {\n  return 0;\n}\nfunction b() {\n  return 0;\n}\n';
@@ -32,6 +34,23 @@ it.each([
   git(dir, 'commit', '--message', 'Change');
   const found = await locate(await headOf(dir), cite);
   expect(found && formatPlace(found)).toBe(expected);
+});
+
+it('cites are read from a commit that only a team has, whatever else is asked for with them', async () => {
+  const dir = repository({ 'a.js': SOURCE, 'empty.js': '', 'lib/b.js': 'one\n\n' });
+  const workspace = await openWorkspace({ home: repository({}) });
+  onTestFinished(() => workspace.close());
+  const files = workspace.team('team_1');
+  const commit = await files.trees.rewrite(
+    await files.importBase({ path: dir, branch: 'main' }),
+    'a.js',
+    'new\n',
+    'Edit',
+  );
+
+  const places = ['gone.js:1', 'a.js:1', 'a.js:2', 'empty.js:2', 'lib:1', '../a.js:1', 'lib/b.js:1-2'];
+  const cites = await pinAll(snapshotOf(dir, commit, files.trees), places.map(parsePlace));
+  expect(cites.map(({ quote }) => quote)).toEqual([null, ['new'], null, null, null, null, ['one', '']]);
 });
 
 it('a patch is cited by the first lines that it adds to each file', () => {
