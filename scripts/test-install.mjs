@@ -1,5 +1,5 @@
 // Installs the last commit in each way that docs/install.md describes, and runs it outside any checkout.
-// Usage: npm run test:install -- [--only start,tarball,git] [ANOTHER_NODE_BIN_FOLDER ...]
+// Usage: npm run test:install -- [--only tarball,git-local] [ANOTHER_NODE_BIN_FOLDER ...]
 import assert from 'node:assert/strict';
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -10,11 +10,17 @@ import { parseArgs } from 'node:util';
 import { execa } from 'execa';
 import { root } from './project.mjs';
 
+const WAYS = ['start', 'tarball-global', 'tarball-local', 'git-global', 'git-local'];
+
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { only: { type: 'string', default: 'start,tarball,git' } },
+  options: { only: { type: 'string', default: WAYS.join(',') } },
 });
-const wanted = values.only.split(',');
+const wanted = values.only.split(',').flatMap((name) => {
+  const ways = WAYS.filter((way) => way === name || way.startsWith(`${name}-`));
+  assert(ways.length > 0, `--only takes tarball, git, or any of ${WAYS.join(', ')}.`);
+  return ways;
+});
 const nodes = [path.dirname(process.execPath), ...positionals.map((folder) => path.resolve(folder))];
 const scratch = mkdtempSync(path.join(tmpdir(), 'headcount-install-'));
 const clone = path.join(scratch, 'clone');
@@ -58,7 +64,7 @@ async function installs(source, isGlobal, installer) {
   const { cwd, run } = shell(installer);
   if (isGlobal) mkdirSync(path.join(cwd, 'lib'));
   else writeFileSync(path.join(cwd, 'package.json'), '{}');
-  await run`npm install --no-audit ${isGlobal ? ['--global', '--prefix', cwd] : []} ${source}`;
+  await run`npm install --no-audit --prefer-offline ${isGlobal ? ['--global', '--prefix', cwd] : []} ${source}`;
   const headcount = path.join(cwd, isGlobal ? 'bin' : 'node_modules/.bin', 'headcount');
   for (const node of nodes) {
     const { run } = shell(node);
@@ -83,34 +89,36 @@ async function runDemo(run, headcount) {
   assert.deepEqual([demo.status, demo.outcome], ['done', 'pass']);
 }
 
-async function check(name, node, test) {
-  const title = `${name}, by Node ${(await shell(node).run`node --version`).stdout}`;
-  try {
-    await test();
-    console.log(`ok    ${title}`);
-  } catch (error) {
-    console.log(`FAIL  ${title}\n${error.message}`);
-    process.exitCode = 1;
-  }
+const [first, last] = [nodes[0], nodes.at(-1)];
+const gitUrl = `git+${pathToFileURL(clone)}`;
+let packed;
+async function tarball() {
+  packed ??= shell(first, clone).run`npm pack --silent`;
+  return path.join(clone, (await packed).stdout);
 }
 
-try {
-  const [first, last] = [nodes[0], nodes.at(-1)];
-  await execa`git clone --quiet ${root} ${clone}`;
-  const inClone = shell(first, clone).run;
-  if (wanted.includes('start'))
-    await check('npm start in a fresh clone', first, () => withDashboard(inClone, ['npm', 'start', '--']));
+// Each install is run by every Node. A git URL takes a whole build, so the Nodes share the installing.
+const CHECKS = {
+  start: [first, (node) => withDashboard(shell(node, clone).run, ['npm', 'start', '--'])],
+  'tarball-global': [first, async (node) => installs(await tarball(), true, node)],
+  'tarball-local': [last, async (node) => installs(await tarball(), false, node)],
+  'git-global': [last, (node) => installs(gitUrl, true, node)],
+  'git-local': [first, (node) => installs(gitUrl, false, node)],
+};
 
-  const sources = {
-    tarball: async () => path.join(clone, (await inClone`npm pack --silent`).stdout),
-    git: async () => `git+${pathToFileURL(clone)}`,
-  };
-  // Each install is run by every Node. A git URL takes a whole build, so the Nodes share the installing.
-  for (const kind of wanted.filter((name) => name in sources)) {
-    const source = await sources[kind]();
-    const [global, local] = kind === 'git' ? [last, first] : [first, last];
-    await check(`${kind}, installed globally`, global, () => installs(source, true, global));
-    await check(`${kind}, installed locally`, local, () => installs(source, false, local));
+try {
+  await execa`git clone --quiet ${root} ${clone}`;
+  for (const way of wanted) {
+    const [node, check] = CHECKS[way];
+    const title = `${way}, by Node ${(await shell(node).run`node --version`).stdout}`;
+    const started = Date.now();
+    try {
+      await check(node);
+      console.log(`ok    ${title} (${Math.round((Date.now() - started) / 1000)} s)`);
+    } catch (error) {
+      console.log(`FAIL  ${title}\n${error.message}`);
+      process.exitCode = 1;
+    }
   }
 } finally {
   rmSync(scratch, { recursive: true, force: true, maxRetries: 5 });
