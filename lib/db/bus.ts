@@ -1,18 +1,21 @@
 import { EventEmitter } from 'node:events';
-import type { Pool, PoolClient } from 'pg';
+import type { Pool } from 'pg';
 import type { Event } from '@/lib/core/event';
-import { newId } from '@/lib/core/id';
-import { log } from '@/lib/core/log';
+import { openChannel } from './channel';
 
 export interface Bus {
   publish(event: Event): void;
   subscribe(listener: (event: Event) => void): () => void;
+  /** Asks other processes for the text that a run's agents stream, until the returned function is called. */
+  wantText(runId: string): () => void;
   close(): void;
 }
 
-const CHANNEL = 'headcount';
-const GATHER_MS = 20;
-const RECONNECT_MS = 1000;
+type Message = Event | { type: 'want'; runId: string } | { type: 'who-wants' };
+
+/** A wish is repeated while it holds, so that a dead process's lapses. */
+const REPEAT_WISH_MS = 5000;
+const WISH_LASTS_MS = 12_000;
 
 export function localBus(): Bus {
   const emitter = new EventEmitter<{ event: [Event] }>().setMaxListeners(0);
@@ -22,60 +25,60 @@ export function localBus(): Bus {
       emitter.on('event', listener);
       return () => void emitter.off('event', listener);
     },
+    wantText: () => () => {},
     close: () => void emitter.removeAllListeners(),
   };
 }
 
-/** Also reaches the other processes on a Postgres server. Events are hints, so a lost one costs only time. */
+/** Saying a thing twice adds nothing, except in text. Text that is late is of no use. */
+function condense(batch: Message[], hasFailed: boolean): Message[] {
+  const keys = batch.map((message) => JSON.stringify(message));
+  const lastPlace = new Map(keys.map((key, index) => [key, index]));
+  const lasts = new Set(lastPlace.values());
+  return batch.filter(({ type }, index) => (type === 'text' ? !hasFailed : lasts.has(index)));
+}
+
+/** Also reaches the other processes on a Postgres server. Text leaves a process only if another wants it. */
 export function sharedBus(pool: Pool): Bus {
   const local = localBus();
-  const self = newId('process');
-  const outbox = new Set<string>();
-  let listener: PoolClient | undefined;
-  let closed = false;
+  const ours = new Set<{ runId: string }>();
+  const theirs = new Map<string, NodeJS.Timeout>();
 
-  // NOTIFY takes a database-wide lock at commit, so it stays out of the commits that cause it.
-  function send() {
-    const payloads = [...outbox];
-    outbox.clear();
-    if (closed) return;
-    pool
-      .query('select pg_notify($1, payload) from unnest($2::text[]) payload', [CHANNEL, payloads])
-      .catch((error) => log.warn(error, 'Could not tell other processes of a change'));
+  function sendWishes() {
+    for (const { runId } of ours) channel.send({ type: 'want', runId });
   }
+  const repeating = setInterval(sendWishes, REPEAT_WISH_MS).unref();
 
-  function hangUp() {
-    listener?.release(true);
-    listener = undefined;
-  }
-
-  function listenAgain() {
-    hangUp();
-    if (!closed) setTimeout(() => listen().catch(listenAgain), RECONNECT_MS).unref();
-  }
-
-  async function listen() {
-    listener = await pool.connect();
-    if (closed) return hangUp();
-    listener.once('error', listenAgain).on('notification', ({ payload = '{}' }) => {
-      const { from, event }: { from: string; event: Event } = JSON.parse(payload);
-      if (from !== self) local.publish(event);
-    });
-    await listener.query(`listen ${CHANNEL}`);
-  }
-  listen().catch(listenAgain);
+  const channel = openChannel<Message>(pool, {
+    condense,
+    receive(message) {
+      if (message.type === 'who-wants') return sendWishes();
+      if (message.type !== 'want') return local.publish(message);
+      const { runId } = message;
+      clearTimeout(theirs.get(runId));
+      theirs.set(runId, setTimeout(() => theirs.delete(runId), WISH_LASTS_MS).unref());
+    },
+    onListening() {
+      channel.send({ type: 'who-wants' });
+      local.publish({ type: 'missed' });
+    },
+  });
 
   return {
     subscribe: local.subscribe,
     publish(event) {
       local.publish(event);
-      if (event.type === 'text') return;
-      if (outbox.size === 0) setTimeout(send, GATHER_MS);
-      outbox.add(JSON.stringify({ from: self, event }));
+      if (event.type !== 'text' || theirs.has(event.runId)) channel.send(event);
+    },
+    wantText(runId) {
+      const wish = { runId };
+      ours.add(wish);
+      channel.send({ type: 'want', runId });
+      return () => void ours.delete(wish);
     },
     close() {
-      closed = true;
-      hangUp();
+      clearInterval(repeating);
+      channel.close();
       local.close();
     },
   };

@@ -35,6 +35,7 @@ export interface Engine {
   owner: Owner;
   db: Db;
   subscribe: Bus['subscribe'];
+  wantText: Bus['wantText'];
   hasWork(): Promise<boolean>;
   close(): Promise<void>;
 }
@@ -89,6 +90,7 @@ export async function openEngine({
     db,
     owner: createOwner(context),
     subscribe: (listener) => bus.subscribe(veilingEvents(listener)),
+    wantText: bus.wantText,
     hasWork: async () => isMining(db) || supervisor.hasWork(),
     async close() {
       await stopRoutine();

@@ -40,7 +40,7 @@ export function attachLive(server: HttpServer, engine: Engine, feed: RunFeed, st
   const sendChangedSoon = batched(CHANGED_BATCH_MS, () => io.emit('changed'));
 
   engine.subscribe((event) => {
-    if (event.type === 'changed') sendChangedSoon();
+    if (event.type === 'changed' || event.type === 'missed') sendChangedSoon();
     if (event.type === 'card') io.emit('notice', { runId: event.runId, title: event.title });
     if (event.type === 'text' && io.sockets.adapter.rooms.has(roomOf(event.runId))) {
       const { runId, handle, text } = event;
@@ -64,6 +64,7 @@ export function attachLive(server: HttpServer, engine: Engine, feed: RunFeed, st
       if (!parsed.success) return;
       const { runId, afterSeq } = parsed.data;
       void socket.join(roomOf(runId));
+      const dropText = engine.wantText(runId);
       const leaveFeed = feed.watch(runId, {
         afterSeq,
         send(view) {
@@ -75,6 +76,7 @@ export function attachLive(server: HttpServer, engine: Engine, feed: RunFeed, st
       });
       unwatch = () => {
         leaveFeed();
+        dropText();
         void socket.leave(roomOf(runId));
       };
     });

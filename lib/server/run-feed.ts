@@ -28,6 +28,7 @@ export class RunFeed {
   constructor(private readonly engine: Pick<Engine, 'owner' | 'subscribe'>) {
     engine.subscribe((event) => {
       if (event.type === 'changed') void this.#refresh(event.runId);
+      if (event.type === 'missed') for (const runId of this.#runs.keys()) void this.#refresh(runId);
     });
   }
 

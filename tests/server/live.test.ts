@@ -1,14 +1,15 @@
 import { expect, test } from 'vitest';
-import { say } from '@/simulator/moves';
+import { say, use } from '@/simulator/moves';
 import { eventually, type Installation, install, latch, PINNED } from '../support/installation';
-import { openSocket, send } from './browser';
+import { createTestDatabase } from '../support/postgres';
+import { bearer, openSocket, send } from './browser';
 
-const asOwner = (headcount: Installation) => ({ authorization: `Bearer ${headcount.token()}` });
+const asOwner = (headcount: Installation) => bearer(headcount.token());
 
 /** Keeps what a page would, and asks again from its last line after each reconnection. */
 function watch(headcount: Installation, url: string, runId: string) {
   const socket = openSocket(url, asOwner(headcount));
-  const seen = { traffic: [] as any[], text: [] as string[], status: '', connections: 0 };
+  const seen = { traffic: [] as any[], text: [] as string[], status: '', notices: 0, connections: 0 };
   socket.on('connect', () => {
     seen.connections++;
     socket.emit('watch', { runId, afterSeq: seen.traffic.at(-1)?.seq ?? 0 });
@@ -18,6 +19,7 @@ function watch(headcount: Installation, url: string, runId: string) {
     seen.status = view.status;
   });
   socket.on('text', ({ text }) => seen.text.push(text));
+  socket.on('notice', () => seen.notices++);
   return { socket, seen };
 }
 
@@ -74,4 +76,36 @@ test('a watcher hears of cards and changes, and gets a reply whole as it streams
 
   expect(seen.text.join('')).toBe(reply);
   await eventually(() => expect(new Set(heard)).toEqual(new Set(['notice', 'changed'])));
+});
+
+test('a worker’s text and cards reach a browser on each of two servers, once', async () => {
+  const reply = 'The same words again. '.repeat(40).trim();
+  const question = use('ask', { question: 'Go on?', options: [], recommendation: 'Yes' }, reply);
+  const speak = latch();
+  const env = { HEADCOUNT_DATABASE_URL: await createTestDatabase() };
+  const worker = await install({
+    env,
+    script: ({ step }) => speak.opened.then(() => (step === 0 ? { ...question, paceMs: 5 } : say('Asked.'))),
+  });
+  const silent = { env, script: () => new Promise<never>(() => {}) };
+  const servers = [await install(silent), await install(silent)] as const;
+
+  // Any process may take a turn, so the server that began the run stops until the worker has it.
+  await worker.launch(['worker']);
+  const { child } = await servers[0].serve();
+  const { value: run } = await servers[0].json(['run', 'Ask', ...PINNED, '--yes', '--detach']);
+  child.kill('SIGTERM');
+  await child;
+  await eventually(() => expect(worker.simulator.requests).toHaveLength(1));
+
+  const browsers = await Promise.all(
+    servers.map(async (each) => watch(each, (await each.serve()).url, run.id)),
+  );
+  for (const { seen } of browsers) await eventually(() => expect(seen.status).toBe('running'));
+  await servers[1].cli(['show', run.id]);
+  speak.open();
+  for (const { seen } of browsers) {
+    await eventually(() => expect([seen.status, seen.text.join('')]).toEqual(['waiting', `${reply}Asked.`]));
+    expect(seen.notices).toBe(1);
+  }
 });
