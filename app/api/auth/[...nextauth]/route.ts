@@ -1,12 +1,8 @@
 import type { NextRequest } from 'next/server';
-import NextAuth, { type AuthOptions } from 'next-auth';
+import NextAuth from 'next-auth';
 import Credentials from 'next-auth/providers/credentials';
-import GitHub from 'next-auth/providers/github';
 import { isProblem, rootMessageOf } from '@/lib/core/problem';
-import type { OutsideProvider } from '@/lib/server/providers';
 import { runtime } from '@/lib/server/runtime';
-
-type Provider = AuthOptions['providers'][number];
 
 /** next-auth sends an error's message to the browser, and only a Problem's is fit for that. */
 function conceal(error: unknown): never {
@@ -29,21 +25,6 @@ const byPassword = (
     },
   });
 
-/** Each gives as its user's id an identity that is unique among all providers. */
-function outside({ id, name, issuer, ...client }: OutsideProvider): Provider {
-  if (id === 'github') return GitHub({ ...client, profile: (account) => ({ id: `github ${account.id}` }) });
-  return {
-    ...client,
-    id,
-    name,
-    type: 'oauth',
-    wellKnown: `${issuer}/.well-known/openid-configuration`,
-    idToken: true,
-    checks: ['pkce', 'state', 'nonce'],
-    profile: ({ sub }: { sub: string }) => ({ id: `${issuer} ${sub}` }),
-  };
-}
-
 function handle(
   request: NextRequest,
   context: { params: Promise<{ nextauth: string[] }> },
@@ -57,7 +38,7 @@ function handle(
     providers: [
       byPassword('password', 'name', (name, password) => signIn.withPassword(name, password)),
       byPassword('link', 'token', (token, password) => signIn.joinWithPassword(token, password)),
-      ...providers.map(outside),
+      ...providers,
     ],
     callbacks: {
       async signIn({ user, account }) {
