@@ -19,7 +19,7 @@ export interface CallOptions {
 async function attempt(
   endpoint: Endpoint,
   request: ModelRequest,
-  { signal, onText, stallMs = STALL_MS }: CallOptions,
+  { signal, onText, stallMs = endpoint.stallMs ?? STALL_MS }: CallOptions,
   begun: () => void,
 ): Promise<Reply | Failure> {
   if (signal.aborted) return aborted(false);

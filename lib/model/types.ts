@@ -27,6 +27,8 @@ export interface Model {
 export interface Endpoint {
   baseUrl: string;
   apiKey: string;
+  /** How long it may stay silent, for calls that set no limit of their own. */
+  stallMs?: number;
 }
 
 export interface Usage {

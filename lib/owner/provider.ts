@@ -8,6 +8,7 @@ const NO_KEY = 'none';
 export interface Credentials {
   apiKey?: string;
   baseUrl?: string;
+  stallMs?: number;
 }
 
 /** The environment's key comes before the one in Settings. A model with its own server never gets either. */
@@ -16,13 +17,14 @@ export function providerFrom(
   environment: Credentials,
 ): Provider {
   const apiKey = environment.apiKey ?? settings.apiKey;
+  const { stallMs } = environment;
   return {
     catalog,
     careValues,
     search,
     endpointOf({ baseUrl }) {
-      if (baseUrl) return { baseUrl, apiKey: serverKeys[baseUrl] ?? NO_KEY };
-      return apiKey ? { baseUrl: environment.baseUrl ?? ANTHROPIC, apiKey } : null;
+      if (baseUrl) return { baseUrl, apiKey: serverKeys[baseUrl] ?? NO_KEY, stallMs };
+      return apiKey ? { baseUrl: environment.baseUrl ?? ANTHROPIC, apiKey, stallMs } : null;
     },
   };
 }

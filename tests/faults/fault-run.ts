@@ -2,35 +2,25 @@ import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
-import type { RunView, TrafficLine } from '@/lib/owner/views';
-import { type Fault, type Move, say, use } from '@/simulator/moves';
-import type { Seen } from '@/simulator/simulator';
-import { handleOf } from '../support/cast';
+import type { RunView } from '@/lib/owner/views';
+import type { Fault } from '@/simulator/moves';
 import { type Installation, openInstallation } from '../support/installation';
+import { type Acknowledged, checkEnding, moveIn, STEPS } from './story';
 
-const WORKERS = ['ann', 'bo', 'cy'];
-const STEPS = 6;
-const CAP_USD = 30;
-const PROVIDER_FAULTS: Fault[] = [
+export const PROVIDER_FAULTS: Fault[] = [
   'rate-limit',
   'server-error',
   'overloaded',
   'cut-stream',
   'stream-error',
+  'stall',
   'no-usage',
   'out-of-credit',
 ];
+const CALLS_A_FAULT = 4;
 const RUN = [
-  'run',
-  'Count.',
-  '--type',
-  'faults',
-  '--pattern',
-  'manager',
-  '--model',
-  'claude-sonnet-5-6',
-  '--hires',
-  'auto',
+  ...['run', 'Count.', '--type', 'faults', '--pattern', 'manager', '--model', 'claude-sonnet-5-6'],
+  ...['--hires', 'auto', '--budget', '30', '--yes', '--detach'],
 ];
 
 /** Something done to a running installation. It resolves once the harm is over. */
@@ -49,41 +39,22 @@ function dice(seed: number): () => number {
   return () => (rolls[at++ % rolls.length] ?? 0) / 10_000;
 }
 
-function move(seen: Seen, marker: string): Move {
-  const { step } = seen;
-  if (handleOf(seen) === 'lead') {
-    const tools = WORKERS.map((handle) => ({ name: 'hire', input: { handle, need: 'Count.' } }));
-    return step === 0 ? { tools } : say('Heard.');
+/** For each call, a fault or none. They are dealt from a deck, so that even a short run meets every kind. */
+function* dealFaults(roll: () => number): Generator<Fault | undefined> {
+  for (;;) {
+    const deck = [...PROVIDER_FAULTS, ...Array(PROVIDER_FAULTS.length * (CALLS_A_FAULT - 1))];
+    while (deck.length > 0) yield deck.splice(Math.floor(roll() * deck.length), 1)[0];
   }
-  if (step === 0) return use('ask', { question: 'How far?', options: [], recommendation: 'Far' });
-  if (step <= STEPS) return use('bash', { command: `echo step-${step} >> tally; sleep ${marker}` });
-  return step === STEPS + 1
-    ? use('bash', { command: 'echo "twice: [$(sort tally | uniq -d)]"' })
-    : say('Counted.');
 }
 
-const timesIn = (text: string, part: string): number => text.split(part).length - 1;
-
-function check(
-  run: RunView,
-  seen: Seen[],
-  acknowledged: { lines: Map<number, TrafficLine>; answers: Map<string, string> },
-) {
-  assert.equal(run.status, 'done');
-  assert.deepEqual(
-    run.traffic.map(({ seq }) => seq),
-    run.traffic.map((_, n) => n + 1),
-  );
-  for (const [seq, line] of acknowledged.lines) assert.deepEqual(run.traffic[seq - 1], line);
-  assert.equal(run.cards.filter(({ kind }) => kind === 'question').length, WORKERS.length);
-
-  const lastOf = (handle: string) => seen.findLast((request) => handleOf(request) === handle)?.allText ?? '';
-  for (const handle of WORKERS) {
-    assert.equal(run.traffic.filter(({ from, kind }) => from === handle && kind === 'finished').length, 1);
-    assert.equal(timesIn(lastOf('lead'), `@${handle} finished`), 1);
-    assert.equal(timesIn(lastOf(handle), 'The owner answers: '), 1);
-    assert(lastOf(handle).includes(acknowledged.answers.get(handle) ?? ''));
-    assert.doesNotMatch(lastOf(handle), /twice: \[step/);
+/** Notes what the run shows, and approves its open cards, as an owner who is watching would. */
+async function attend(installation: Installation, run: RunView, acknowledged: Acknowledged): Promise<void> {
+  for (const line of run.traffic) acknowledged.lines.set(line.seq, line);
+  for (const { id, kind, asker } of run.cards.filter(({ status }) => status === 'open')) {
+    const answer = `up to ${id}`;
+    const flags = kind === 'question' ? ['--answer', answer] : [];
+    const { exitCode } = await installation.json(['approve', id, ...flags]);
+    if (exitCode === 0 && kind === 'question' && asker) acknowledged.answers.set(asker, answer);
   }
 }
 
@@ -96,40 +67,35 @@ interface Options {
 }
 
 /**
- * Drives the built command through runs of a small team, against a provider that fails one call in
- * eight, until every blow has been struck at a random moment. Throws if anything was lost or doubled.
+ * Drives the built command through runs of a small team, against a failing provider, until every blow has
+ * been struck at a random moment. Throws if anything was lost or doubled.
  */
 export async function faultRun({ seed, blows, env, prepare, cleanUp }: Options) {
-  const [roll, providerRoll] = [dice(seed), dice(seed + 1)];
-  const marker = `0.2${process.pid}${seed}`;
-  const injected = () =>
-    providerRoll() < 1 / 8 ? PROVIDER_FAULTS[Math.floor(providerRoll() * PROVIDER_FAULTS.length)] : undefined;
+  const roll = dice(seed);
+  const faults = dealFaults(dice(seed + 1));
+  const story = { marker: `0.2${process.pid}${seed}`, refusalStep: 1 };
+  const totals = { runs: 0, interrupted: 0, faults: {} as Partial<Record<Fault, number>> };
   const installation = await openInstallation({
-    env,
-    script: (seen) => ({ ...move(seen, marker), fault: injected(), delayMs: 100 }),
+    env: { HEADCOUNT_STALL_SECONDS: '3', ...env },
+    script(seen) {
+      const fault: Fault | undefined = faults.next().value;
+      if (fault) totals.faults[fault] = (totals.faults[fault] ?? 0) + 1;
+      return { ...moveIn(story, seen), fault, delayMs: 100 };
+    },
   });
   const { simulator } = installation;
   const waiting = [...blows];
-  const totals = { runs: 0, interrupted: 0 };
 
   async function oneRun(): Promise<void> {
+    story.refusalStep = Math.floor(roll() * STEPS);
     const billBefore = simulator.billNanos();
-    const acknowledged = { lines: new Map<number, TrafficLine>(), answers: new Map<string, string>() };
-    const started = await installation.json([...RUN, '--budget', String(CAP_USD), '--yes', '--detach']);
+    const acknowledged: Acknowledged = { lines: new Map(), answers: new Map() };
+    const started = await installation.json(RUN);
     let run: RunView = started.value;
     assert(run.id, started.stderr);
 
     while (run.endedAt === null) {
-      for (const line of run.traffic) acknowledged.lines.set(line.seq, line);
-      for (const { id, kind, asker } of run.cards.filter(({ status }) => status === 'open')) {
-        const answer = `up to ${id}`;
-        const { exitCode } = await installation.json([
-          'approve',
-          id,
-          ...(kind === 'question' ? ['--answer', answer] : []),
-        ]);
-        if (exitCode === 0 && kind === 'question' && asker) acknowledged.answers.set(asker, answer);
-      }
+      await attend(installation, run, acknowledged);
       await sleep(900 * roll());
       if (run.status === 'running') await waiting.shift()?.(installation);
       const shown = await installation.json(['show', run.id]);
@@ -137,16 +103,14 @@ export async function faultRun({ seed, blows, env, prepare, cleanUp }: Options) 
     }
 
     const seen = simulator.requests.splice(0);
-    check(run, seen, acknowledged);
+    checkEnding(story, run, seen, acknowledged);
     const billUsd = (simulator.billNanos() - billBefore) / 1e9;
     assert(
       billUsd <= run.spentUsd && run.spentUsd <= run.capUsd,
       `Billed ${billUsd}, metered ${run.spentUsd}`,
     );
-    assert.doesNotMatch(
-      execFileSync('ps', ['-eo', 'args'], { encoding: 'utf8' }),
-      new RegExp(`^sleep ${marker}`, 'm'),
-    );
+    const processes = execFileSync('ps', ['-eo', 'args'], { encoding: 'utf8' });
+    assert.doesNotMatch(processes, new RegExp(`^sleep ${story.marker}`, 'm'));
     totals.runs += 1;
     totals.interrupted += seen.filter(({ lastText }) => lastText.includes('was interrupted')).length;
   }

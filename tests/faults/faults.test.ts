@@ -4,25 +4,25 @@ import { say, use } from '@/simulator/moves';
 import { eventually, install, latch, PINNED } from '../support/installation';
 import { createTestDatabase } from '../support/postgres';
 import { createDatabase, startPostgres } from '../support/postgres-server';
-import { faultRun, killServer } from './fault-run';
+import { faultRun, killServer, PROVIDER_FAULTS } from './fault-run';
 
 const LONG = { timeout: 240_000 };
 
 test('kill -9 at random moments, with a failing provider, loses and doubles nothing', LONG, async () => {
-  const { runs } = await faultRun({ seed: 1, blows: Array(4).fill(killServer) });
-  expect(runs).toBeGreaterThan(0);
+  const { faults } = await faultRun({ seed: 1, blows: Array(4).fill(killServer) });
+  expect(Object.keys(faults).sort()).toEqual(PROVIDER_FAULTS.toSorted());
 });
 
 test('a database that crashes and comes back loses and doubles nothing', LONG, async () => {
   const postgres = await startPostgres();
   onTestFinished(postgres.stop);
   const env = { HEADCOUNT_DATABASE_URL: await createDatabase(postgres.url) };
-  const { runs } = await faultRun({
+  const { faults } = await faultRun({
     seed: 2,
     env,
     blows: [() => sleep(500), postgres.crashAndRestart, postgres.crashAndRestart],
   });
-  expect(runs).toBeGreaterThan(0);
+  expect(Object.keys(faults).sort()).toEqual(PROVIDER_FAULTS.toSorted());
 });
 
 test('a worker that wakes after its claim has passed to another does nothing more', LONG, async () => {
