@@ -160,10 +160,6 @@ export interface TeamFiles extends Deliveries {
   existingCheckout(agentId: string): Promise<Checkout | null>;
   /** Saves the checkout and frees its disk. Returns the commit to rebuild it at; null if there was none. */
   removeCheckout(agentId: string): Promise<string | null>;
-  /** What another machine needs for `commit`, if it has the `known` commits. */
-  exportWork(commit: string, known: string[]): Promise<Buffer>;
-  /** Takes in what `exportWork` gave on another machine. */
-  importWork(commit: string, pack: Buffer): Promise<void>;
   diff(from: string, to: string): Promise<Diff>;
   /** The newest commit that both contain. */
   mergeBase(first: string, second: string): Promise<string>;

@@ -1,7 +1,5 @@
 import { mkdir, readdir, realpath, stat } from 'node:fs/promises';
 import path from 'node:path';
-import { Readable } from 'node:stream';
-import { buffer } from 'node:stream/consumers';
 import { badInput, refused } from '@/lib/core/problem';
 import { type AddressPolicy, isAnotherMachine } from './addresses';
 import { blankStores } from './blank-store';
@@ -94,17 +92,6 @@ function teamFiles(
     checkout: async (agentId, origin) => ensureCheckout(placeOf(agentId), origin),
     existingCheckout: async (agentId) => findCheckout(placeOf(agentId)),
     removeCheckout: async (agentId) => removeCheckout(placeOf(agentId)),
-    async exportWork(commit, known) {
-      await store.require(commit, ...known);
-      return buffer(store.pack(commit, known));
-    },
-    async importWork(commit, pack) {
-      await store.create();
-      const rejection = await store.receive(Readable.from([pack]));
-      if (rejection !== null)
-        throw refused(`The work at ${commit} is incomplete. Import what came before it: ${rejection}`);
-      await store.keep(await store.resolve(commit));
-    },
     diff: (from, to) => store.diff(from, to),
     async mergeBase(first, second) {
       const base = await store.mergeBase(first, second);

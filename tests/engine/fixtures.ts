@@ -42,4 +42,4 @@ export const linesOf = (run: RunView, ...kinds: string[]) =>
     .filter((line) => kinds.includes(line.kind))
     .map(({ from, to, kind }) => `${from} ${kind} ${to}`);
 
-export const timesIn = (text: string, part: string) => text.split(part).length - 1;
+export { timesIn } from '../support/cast';

@@ -1,9 +1,9 @@
-import { once } from 'node:events';
-import { createServer, type RequestListener } from 'node:http';
+import type { RequestListener } from 'node:http';
 import { onTestFinished } from 'vitest';
 import { type CallOptions, callModel } from '@/lib/model/call';
 import type { Endpoint, Message, ModelRequest } from '@/lib/model/types';
 import { type Script, type SimulatorOptions, startSimulator } from '@/simulator/simulator';
+import { startServer } from '../support/http';
 
 export const SONNET = 'claude-sonnet-5-6';
 export const LONG_SYSTEM = 'Work carefully. '.repeat(250);
@@ -50,16 +50,8 @@ export async function simulate(script: Script, options: Partial<SimulatorOptions
 
 /** A server that misbehaves in ways the simulator does not. */
 export async function serve(listener: RequestListener) {
-  const server = createServer(listener);
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => {
-    server.close();
-    server.closeAllConnections();
-  });
-  return {
-    server,
-    endpoint: { baseUrl: `http://127.0.0.1:${(server.address() as any).port}`, apiKey: 'sk-secret-1234' },
-  };
+  const { server, url } = await startServer(listener);
+  return { server, endpoint: { baseUrl: url, apiKey: 'sk-secret-1234' } };
 }
 
 export const sse = (...events: any[]): string =>

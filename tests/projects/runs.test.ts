@@ -4,8 +4,9 @@ import { expect, test } from 'vitest';
 import { say } from '@/simulator/moves';
 import { BROKEN, bash, brokenRepository, contentOf, FIXED, REFEREE, write } from '../engine/fixtures';
 import { cast, HAIKU, openCard, startEngine } from '../support/engine';
+import { tempDir } from '../support/folder';
 import { git, writeFiles } from '../support/repository';
-import { tempDir, tempRepository } from '../workspace/support';
+import { tempRepository } from '../workspace/support';
 
 const fixer = () => startEngine({ script: cast({ lead: [write('sum.js', FIXED), say('Fixed.')] }) });
 

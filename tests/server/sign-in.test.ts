@@ -1,6 +1,3 @@
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import path from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { openDatabase } from '@/lib/db/open';
 import { addPerson, changeStanding, findPerson, issueLink } from '@/lib/owner/access/people';
@@ -8,16 +5,16 @@ import { createToken, findToken } from '@/lib/owner/access/tokens';
 import { accessCommands } from '@/lib/owner/commands/access';
 import { Access } from '@/lib/server/access';
 import { SignIn } from '@/lib/server/sign-in';
+import { tempDir } from '../support/folder';
 import { createTestDatabase } from '../support/postgres';
 import { tokenOf } from './browser';
 
 const password = 'correct horse battery';
 
 async function open() {
-  const home = mkdtempSync(path.join(tmpdir(), 'headcount-access-'));
   const { db, close } = await openDatabase({ url: await createTestDatabase() });
-  onTestFinished(() => close().then(() => rmSync(home, { recursive: true })));
-  const access = await Access.open(db, home);
+  onTestFinished(close);
+  const access = await Access.open(db, tempDir());
   const { signIn } = access;
   const invite = async (name: string, role: 'owner' | 'viewer', issuer: string | null = null) =>
     tokenOf((await issueLink(db, (await addPerson(db, name, role))!, issuer)).path);

@@ -1,7 +1,7 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
-import { expect, onTestFinished, vi } from 'vitest';
+import { expect, onTestFinished } from 'vitest';
 import type { Input } from '@/lib/owner/api';
 import type { RunView } from '@/lib/owner/views';
 import { allRows } from '@/lib/payoff/store';
@@ -9,15 +9,14 @@ import { type EngineOptions, openEngine } from '@/lib/server/engine';
 import { type SimulatorOptions, startSimulator } from '@/simulator/simulator';
 import { handleOf } from './cast';
 import { createTestDatabase } from './postgres';
+import { eventually } from './waiting';
 
 export const DATABASES = ['embedded', 'postgres'] as const;
 export const SONNET = 'claude-sonnet-5-6';
 export const HAIKU = 'claude-haiku-5-5';
 
-export const eventually = <T>(check: () => T | Promise<T>) =>
-  vi.waitFor(check, { timeout: 40_000, interval: 25 });
-
 export { cast, handleOf } from './cast';
+export { eventually };
 
 export const openCard = (run: RunView, kind: string) => {
   const card = run.cards.find((each) => each.status === 'open' && each.kind === kind);

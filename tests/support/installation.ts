@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { createInterface } from 'node:readline';
 import { execa } from 'execa';
-import { onTestFinished, vi } from 'vitest';
+import { onTestFinished } from 'vitest';
 import { packagePath } from '@/lib/core/package-path';
 import { findHolder } from '@/lib/server/lock';
 import { say } from '@/simulator/moves';
@@ -14,8 +14,7 @@ export const HEADCOUNT = packagePath('dist', 'headcount.js');
 /** With these, planning calls no model. */
 export const PINNED = ['--type', 'bug-fix', '--pattern', 'solo', '--model', 'claude-sonnet-5-6'];
 
-export const eventually = <T>(check: () => T | Promise<T>) =>
-  vi.waitFor(check, { timeout: 40_000, interval: 50 });
+export { eventually, latch } from './waiting';
 
 interface Options {
   script?: Script;
@@ -104,13 +103,4 @@ export async function install(options?: Options): Promise<Installation> {
   const installation = await openInstallation(options);
   onTestFinished(installation.close);
   return installation;
-}
-
-/** Holds a scripted model back until the test lets it answer. */
-export function latch() {
-  let open = () => {};
-  const opened = new Promise<void>((resolve) => {
-    open = resolve;
-  });
-  return { open, opened };
 }

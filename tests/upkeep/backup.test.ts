@@ -2,7 +2,6 @@ import {
   existsSync,
   lstatSync,
   mkdirSync,
-  mkdtempSync,
   readdirSync,
   readFileSync,
   readlinkSync,
@@ -12,7 +11,6 @@ import {
   symlinkSync,
   writeFileSync,
 } from 'node:fs';
-import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { sql } from 'drizzle-orm';
@@ -28,17 +26,13 @@ import { restore } from '@/lib/upkeep/restore';
 import { say, use } from '@/simulator/moves';
 import { cast } from '../support/cast';
 import { DATABASES, eventually, openCard, startEngine } from '../support/engine';
+import { tempDir } from '../support/folder';
 import { createTestDatabase } from '../support/postgres';
 import { git, makeRepository } from '../support/repository';
-
-function newFolder(): string {
-  const dir = realpathSync(mkdtempSync(path.join(tmpdir(), 'headcount-backup-')));
-  onTestFinished(() => rmSync(dir, { recursive: true, force: true, maxRetries: 5 }));
-  return dir;
-}
+import { latch } from '../support/waiting';
 
 const emptyInstallation = async (database: (typeof DATABASES)[number]) => ({
-  home: newFolder(),
+  home: tempDir(),
   databaseUrl: database === 'postgres' ? await createTestDatabase() : undefined,
 });
 
@@ -65,7 +59,7 @@ test('an installation moves from Postgres to the embedded database and back with
   await first.engine.db.insert(parcels).values([1, 2, 3].map(() => ({ teamId: 'team', piece })));
   await eventually(async () => expect(await first.engine.hasWork()).toBe(false));
   const rows = await everyRow(first.engine.db);
-  const [out, back] = ['out', 'back'].map((name) => path.join(newFolder(), name));
+  const [out, back] = ['out', 'back'].map((name) => path.join(tempDir(), name));
   expect(await first.owner.backup({ file: out! })).toMatchObject({ runs: 1, missing: [] });
   expect(statSync(out!).mode & 0o777).toBe(0o600);
 
@@ -104,7 +98,7 @@ test('a run backed up mid-command goes on elsewhere with its uncommitted edits, 
   const { id: runId, teamId } = await old.start({ projectId: project.id });
   const agents = path.join(old.home, 'teams', teamId, 'agents');
   await eventually(() => statSync(path.join(agents, readdirSync(agents)[0]!, 'current/checkout/tally')));
-  const file = path.join(newFolder(), 'backup');
+  const file = path.join(tempDir(), 'backup');
   await old.owner.backup({ file });
   expect((await old.show(runId)).status).toBe('running');
   await old.owner.stop({ runId });
@@ -127,6 +121,41 @@ test('a run backed up mid-command goes on elsewhere with its uncommitted edits, 
   expect(existsSync(path.join(project.path, 'draft.txt'))).toBe(false);
 });
 
+test.for(DATABASES)('a travelling team is restored with what another machine made (%s)', async (database) => {
+  const [away, backedUp] = [latch(), latch()];
+  const old = await startEngine({
+    async script({ step }) {
+      await [away, backedUp][step]?.opened;
+      return (
+        [use('bash', { command: 'echo away > draft' }), use('bash', { command: 'cat draft' })][step] ??
+        say('Done.')
+      );
+    },
+  });
+  const other = await openEngine({ ...old.options, home: tempDir() });
+  const repo = makeRepository({ 'a.txt': 'one' });
+  const { id: runId } = await old.start({ repo });
+  await eventually(() => expect(old.simulator.requests).not.toEqual([]));
+  await old.restart(() => {
+    away.open();
+    return eventually(() => expect(old.simulator.requests.at(-1)!.step).toBe(1));
+  });
+  const file = path.join(tempDir(), 'backup');
+  expect(await old.owner.backup({ file })).toMatchObject({ missing: [] });
+  await old.owner.stop({ runId });
+  await other.close();
+  backedUp.open();
+
+  const target = await emptyInstallation(database);
+  await restore(target, file);
+  const { owner, close } = await openEngine({ ...target, ...old.simulator.endpoint });
+  onTestFinished(close);
+  const card = await eventually(async () => openCard(await owner.run({ runId }), 'merge'));
+  expect(old.simulator.requests.at(-1)!.lastText).toBe('away\n');
+  await owner.approve({ cardId: card.id });
+  expect(readFileSync(path.join(repo, 'draft'), 'utf8')).toBe('away\n');
+});
+
 test.for(DATABASES)('the files in a backup of a busy agent match its conversation (%s)', async (database) => {
   const old = await startEngine({
     database,
@@ -134,7 +163,7 @@ test.for(DATABASES)('the files in a backup of a busy agent match its conversatio
   });
   const { id: runId, teamId } = await old.start();
   await eventually(() => expect(old.simulator.requests.length).toBeGreaterThan(3));
-  const file = path.join(newFolder(), 'backup');
+  const file = path.join(tempDir(), 'backup');
   await old.owner.backup({ file });
   const calls = old.simulator.requests.length;
   await eventually(() => expect(old.simulator.requests.length).toBeGreaterThan(calls));
@@ -158,7 +187,7 @@ test.for(DATABASES)('the files in a backup of a busy agent match its conversatio
 test('a file that is damaged, foreign or newer, or a place with data, is refused and nothing changes', async () => {
   const old = await startEngine({ script: () => say('Done.') });
   await old.run();
-  const dir = newFolder();
+  const dir = tempDir();
   const file = path.join(dir, 'good');
   await old.owner.backup({ file });
   const good = readFileSync(file);
@@ -167,14 +196,14 @@ test('a file that is damaged, foreign or newer, or a place with data, is refused
   expect(readdirSync(dir)).toEqual(['good']);
 
   function repacked(edit: (top: string) => string[] | undefined): Buffer {
-    const cwd = newFolder();
+    const cwd = tempDir();
     extract({ file, cwd, sync: true });
     const more = edit(path.join(cwd, 'headcount-backup')) ?? [];
     create({ file: `${cwd}/edited`, cwd, sync: true, gzip: true }, ['headcount-backup', ...more]);
     return readFileSync(`${cwd}/edited`);
   }
   const flipped = (at: number) => Buffer.from(good).fill(good.at(at)! ^ 1, at, at + 1);
-  const outside = newFolder();
+  const outside = tempDir();
   const cases: [Buffer, RegExp][] = [
     [Buffer.alloc(0), /damaged/],
     [Buffer.from('task_type,task_id\n'), /damaged/],

@@ -1,19 +1,15 @@
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { PGlite } from '@electric-sql/pglite';
 import pg from 'pg';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { openDatabase } from '@/lib/db/open';
 import { migrateQueue } from '@/lib/db/queue';
 import { DATABASES } from '../support/engine';
+import { tempDir } from '../support/folder';
 import { createTestDatabase } from '../support/postgres';
 
-function newFolder(): string {
-  const dir = mkdtempSync(path.join(tmpdir(), 'headcount-newer-'));
-  onTestFinished(() => rmSync(dir, { recursive: true }));
-  return path.join(dir, 'database');
-}
+const newFolder = () => path.join(tempDir(), 'database');
 
 type Where = Parameters<typeof openDatabase>[0];
 

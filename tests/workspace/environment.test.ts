@@ -4,8 +4,10 @@ import { expect, test } from 'vitest';
 import { isAllowedHost, parseEnvironment } from '@/lib/workspace/environment';
 import { seatbeltProfile } from '@/lib/workspace/seatbelt';
 import { suggestEnvironment } from '@/lib/workspace/suggest';
+import { tempDir } from '../support/folder';
+import { startServer } from '../support/http';
 import { writeFiles } from '../support/repository';
-import { onlyLoopback, run, serve, setVariable, sh, startTeam, tempDir, tempRepository } from './support';
+import { onlyLoopback, run, setVariable, sh, startTeam, tempRepository } from './support';
 
 test('a toolchain leads the PATH and is read-only, and variables reach set-up, commands and referee', async () => {
   const tools = path.join(tempDir(), 'my tools');
@@ -32,7 +34,7 @@ test("a toolchain that would show the owner's home or Headcount's data is refuse
 });
 
 test('commands reach the allowed hosts and no other, until the owner takes one off the list', async () => {
-  const { port, requests } = await serve((_, response) => response.end('answer'));
+  const { port, requests } = await startServer((_, response) => response.end('answer'));
   const environment = { setup: null, allowedHosts: ['127.0.0.1'] };
   const { checkout, team, base } = await startTeam(undefined, { environment, isReachable: onlyLoopback });
   const get = async (host: string, flags = '') =>

@@ -1,8 +1,9 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
+import { tempDir } from '../support/folder';
 import { writeFiles } from '../support/repository';
-import { sh, startTeam, tempDir } from './support';
+import { sh, startTeam } from './support';
 
 test('files are written, edited, read and searched, by relative or sandbox path', async () => {
   const { checkout } = await startTeam();

@@ -3,8 +3,9 @@ import path from 'node:path';
 import { expect, test } from 'vitest';
 import { inspectRepository } from '@/lib/workspace/repository';
 import { openWorkspace } from '@/lib/workspace/workspace';
+import { tempDir } from '../support/folder';
 import { git, writeFiles } from '../support/repository';
-import { run, sh, startTeam, tempDir, tempRepository } from './support';
+import { run, sh, startTeam, tempRepository } from './support';
 
 const ALL_OBJECTS = 'git cat-file --batch-all-objects --batch';
 const paths = ({ files }: { files: { path: string }[] }) => files.map((file) => file.path);
@@ -96,18 +97,6 @@ test('a removed checkout frees its disk, and is rebuilt with its uncommitted edi
   expect(await team.removeCheckout('lead')).toBeNull();
   await expect(run(checkout, 'true')).rejects.toThrow('was removed');
   expect(await (await hire('lead', last!)).readFile('b.txt')).toBe('uncommitted');
-});
-
-test('work travels to a machine that shares no disk', async () => {
-  const { team, base, work } = await startTeam();
-  const commit = await work('echo two > b.txt');
-  const there = (await openWorkspace({ home: tempDir() })).team('team');
-  const news = await team.exportWork(commit, [base]);
-  await expect(there.importWork(commit, news)).rejects.toThrow('incomplete');
-  await there.importWork(base, await team.exportWork(base, []));
-  await there.importWork(commit, news);
-  const checkout = await there.checkout('lead', { commit, environment: { setup: null } });
-  expect(await sh(checkout, 'cat a.txt b.txt')).toBe('one\ntwo');
 });
 
 test('a base can be any branch, tag or commit, or nothing at all', async () => {

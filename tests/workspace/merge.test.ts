@@ -2,8 +2,9 @@ import { createHash } from 'node:crypto';
 import { chmodSync, existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
+import { tempDir } from '../support/folder';
 import { git, writeFiles } from '../support/repository';
-import { never, sh, startTeam, tempDir, tempRepository } from './support';
+import { never, sh, startTeam, tempRepository } from './support';
 
 const FILES = { 'a.txt': 'one\n', 'b.txt': 'two\n', '.gitignore': '*.local\n' };
 

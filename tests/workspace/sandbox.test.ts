@@ -3,8 +3,10 @@ import { randomInt } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { tempDir } from '../support/folder';
+import { startServer } from '../support/http';
 import { writeFiles } from '../support/repository';
-import { bubblewrapThatRefuses, never, run, serve, setVariable, sh, startTeam, tempDir } from './support';
+import { bubblewrapThatRefuses, never, run, setVariable, sh, startTeam } from './support';
 
 /** A command that runs for long, and that can be told from all others on the machine. */
 function sleeper() {
@@ -55,7 +57,7 @@ test('a read-only command can write in /tmp alone', async () => {
 });
 
 test("a command has no network, and its loopback is not the machine's", async () => {
-  const { url, requests } = await serve((_, response) => response.end());
+  const { url, requests } = await startServer((_, response) => response.end());
   const { checkout } = await startTeam();
   expect((await run(checkout, `curl -sS ${url}`)).exitCode).toBe(7);
   expect(requests).toEqual([]);

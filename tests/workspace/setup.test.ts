@@ -3,8 +3,10 @@ import { createHash } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync, utimesSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { tempDir } from '../support/folder';
+import { startServer } from '../support/http';
 import { git, writeFiles } from '../support/repository';
-import { bubblewrapThatRefuses, never, onlyLoopback, run, serve, sh, startTeam, tempDir } from './support';
+import { bubblewrapThatRefuses, never, onlyLoopback, run, sh, startTeam } from './support';
 
 const FILES = { 'package-lock.json': '1', 'src/a.txt': 'one\n', 'notes.txt': '' };
 const INSTALL =
@@ -110,7 +112,7 @@ test('a failed set-up is explained, and leaves no checkout', async () => {
 });
 
 test("set-up cannot reach this machine's own services through the proxy", async () => {
-  const { port, requests } = await serve((_, response) => response.end());
+  const { port, requests } = await startServer((_, response) => response.end());
   const setup = `for host in 127.0.0.1 localhost; do
     curl -s --noproxy '' -o /dev/null -w '%{http_code} ' http://$host:${port}
     curl -s --noproxy '' --proxytunnel -w '%{http_connect} ' http://$host:${port}
@@ -128,7 +130,7 @@ test('npm ci installs a private package through the proxy, and its token is left
     'package/index.js': 'console.log("from dep")',
   });
   execFileSync('tar', ['-czf', 'dep.tgz', 'package'], { cwd: source });
-  const { url, port } = await serve(({ headers }, response) =>
+  const { url, port } = await startServer(({ headers }, response) =>
     headers.authorization === `Bearer ${token}`
       ? response.end(readFileSync(path.join(source, 'dep.tgz')))
       : response.writeHead(401).end(),
@@ -181,7 +183,7 @@ describe.each([
   }
 
   test('is set up with no credentials, and with only the hosts that the owner’s commit used', async () => {
-    const { port, requests } = await serve((_, response) => response.end());
+    const { port, requests } = await startServer((_, response) => response.end());
     const get = (host: string, page: string) =>
       `curl -s --noproxy '' "http://${host}:${port}/${page}?$TOKEN"`;
     const { check, work, hire } = await start(

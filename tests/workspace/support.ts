@@ -1,24 +1,15 @@
 import { execFileSync } from 'node:child_process';
-import { mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
-import { createServer, type RequestListener } from 'node:http';
-import { tmpdir } from 'node:os';
+import { writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { onTestFinished, vi } from 'vitest';
 import type { AddressPolicy } from '@/lib/workspace/addresses';
 import { inspectRepository } from '@/lib/workspace/repository';
 import type { Checkout, Environment, Referee } from '@/lib/workspace/types';
 import { openWorkspace } from '@/lib/workspace/workspace';
+import { removedAfterwards, tempDir } from '../support/folder';
 import { makeRepository } from '../support/repository';
 
 export const never = new AbortController().signal;
-
-function removedAfterwards(dir: string) {
-  onTestFinished(() => rmSync(dir, { recursive: true, force: true }));
-  return dir;
-}
-
-export const tempDir = () =>
-  removedAfterwards(realpathSync(mkdtempSync(path.join(tmpdir(), 'headcount-test-'))));
 
 export const tempRepository = (...args: Parameters<typeof makeRepository>) =>
   removedAfterwards(makeRepository(...args));
@@ -61,19 +52,6 @@ export async function startTeam(
   /** Has the lead run a command, and returns the commit that holds its work. */
   const work = (command: string) => sh(checkout, command).then(() => checkout.save('Work'));
   return { home, repository, workspace, team, target, base, hire, check, work, checkout };
-}
-
-/** A server on this machine's loopback that records the requests it gets. */
-export async function serve(listener: RequestListener) {
-  const requests: string[] = [];
-  const server = createServer((request, response) => {
-    requests.push(request.url!);
-    listener(request, response);
-  });
-  await new Promise<void>((resolve) => server.listen(0, '127.0.0.1', resolve));
-  onTestFinished(() => void server.close().closeAllConnections());
-  const { port } = server.address() as { port: number };
-  return { server, port, url: `http://127.0.0.1:${port}`, requests };
 }
 
 export const onlyLoopback: AddressPolicy = (address) => ['127.0.0.1', '::1'].includes(address);

@@ -4,8 +4,8 @@ import { expect, test } from 'vitest';
 import { compareTests } from '@/lib/workspace/compare-tests';
 import { parseReport } from '@/lib/workspace/test-reports';
 import type { TestResult } from '@/lib/workspace/types';
+import { tempDir } from '../support/folder';
 import { writeFiles } from '../support/repository';
-import { tempDir } from './support';
 
 const results = (statuses: Record<string, TestResult['status']>) =>
   Object.entries(statuses).map(([name, status]) => ({ name, status }));

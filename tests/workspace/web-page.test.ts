@@ -2,7 +2,8 @@ import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { isAnotherMachine, isPublicAddress } from '@/lib/workspace/addresses';
 import { readWebPage } from '@/lib/workspace/web-page';
-import { never, onlyLoopback, serve } from './support';
+import { startServer } from '../support/http';
+import { never, onlyLoopback } from './support';
 
 const allowed = {
   mayVisit: (host: string) => host === '127.0.0.1',
@@ -10,9 +11,10 @@ const allowed = {
   isReachable: onlyLoopback,
 };
 const read = async (url: string) => ((await readWebPage(url, allowed)) as { text: string }).text;
-const redirectTo = (location: string) => serve((_, response) => response.writeHead(302, { location }).end());
+const redirectTo = (location: string) =>
+  startServer((_, response) => response.writeHead(302, { location }).end());
 const servePage = (body: string | Buffer, type = 'text/html', headers = {}) =>
-  serve((_, response) => response.writeHead(200, { 'content-type': type, ...headers }).end(body));
+  startServer((_, response) => response.writeHead(200, { 'content-type': type, ...headers }).end(body));
 
 test('a page becomes text with whole links, under the address that it was found at', async () => {
   const page = await servePage(
@@ -78,17 +80,17 @@ test('what cannot be read is explained', async () => {
     await expect(read(address)).rejects.toThrow('not a web address');
   await expect(read((await redirectTo('/')).url)).rejects.toThrow('redirects more than');
   await expect(read((await servePage('', 'image/png')).url)).rejects.toThrow('not text');
-  await expect(read((await serve((_, response) => response.writeHead(404).end())).url)).rejects.toThrow(
+  await expect(read((await startServer((_, response) => response.writeHead(404).end())).url)).rejects.toThrow(
     'answered 404',
   );
-  await expect(read((await serve(({ socket }) => socket.destroy())).url)).rejects.toThrow(
+  await expect(read((await startServer(({ socket }) => socket.destroy())).url)).rejects.toThrow(
     'could not be read',
   );
 });
 
 test('a page that stalls can be stopped', async () => {
   const stop = new AbortController();
-  const { url } = await serve((_, response) =>
+  const { url } = await startServer((_, response) =>
     response.write('start', () => stop.abort(new Error('Stopped'))),
   );
   await expect(readWebPage(url, { ...allowed, signal: stop.signal })).rejects.toThrow('Stopped');
