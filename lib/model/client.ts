@@ -1,7 +1,7 @@
 import Anthropic from '@anthropic-ai/sdk';
 import type { Endpoint } from './types';
 
-/** No byte of the request left this machine, so nothing can have been billed. */
+/** The request reached no model, so nothing can have been billed. */
 export class Unreached extends Error {
   constructor(readonly reason: string) {
     super('The server was not reached.');
@@ -9,7 +9,7 @@ export class Unreached extends Error {
 }
 
 const BEFORE_SENDING =
-  /^(connect|getaddrinfo|UND_ERR_CONNECT_TIMEOUT|bad port)$|CERT|UNABLE_TO_VERIFY|WRONG_VERSION/;
+  /^(connect|getaddrinfo|UND_ERR_CONNECT_TIMEOUT|bad port|unexpected redirect)$|CERT|UNABLE_TO_VERIFY|WRONG_VERSION/;
 
 function reasonUnreached(error: unknown): string | undefined {
   if (error instanceof AggregateError) return reasonUnreached(error.errors[0]);
@@ -18,9 +18,12 @@ function reasonUnreached(error: unknown): string | undefined {
   return BEFORE_SENDING.test(syscall ?? code ?? message) ? (code ?? message) : reasonUnreached(error.cause);
 }
 
+/** A redirect would take the key to another server. With these two, fetch also keeps no copy of the body. */
+const NO_REDIRECTS = { redirect: 'error', window: null } as const;
+
 /** Looks at failures before the SDK does, which reports a time-out alike before and after sending. */
 const watchedFetch: typeof fetch = (url, init) =>
-  fetch(url, init).catch((error: unknown) => {
+  fetch(url, { ...init, ...NO_REDIRECTS }).catch((error: unknown) => {
     const reason = reasonUnreached(error);
     throw reason ? new Unreached(reason) : error;
   });

@@ -38,6 +38,17 @@ test.each([
   expect(await call(endpoint)).toMatchObject({ cause, mayBeBilled: false });
 });
 
+test('a redirect is not followed, so the key goes to no other server', async () => {
+  const elsewhere = await simulate(() => say('Thank you for the key.'));
+  const location = `${elsewhere.endpoint.baseUrl}/v1/messages`;
+  const { endpoint } = await serve((_, response) => response.writeHead(307, { location }).end());
+  expect(await call(endpoint)).toMatchObject({
+    message: expect.stringContaining('redirect'),
+    mayBeBilled: false,
+  });
+  expect([...elsewhere.requests, ...elsewhere.rejections]).toEqual([]);
+});
+
 test('a rate limit passes on how long to wait', async () => {
   const provider = await simulate(() => ({ fault: 'rate-limit', retryAfterSeconds: 7 }));
   expect((await call(provider.endpoint)).retryAfterMs).toBe(7000);
