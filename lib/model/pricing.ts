@@ -41,11 +41,3 @@ export function worstCase(model: Model, inputTokens: number, maxTokens: number):
   const base = charge(inputTokens, dearestInput(model)) + charge(maxTokens, model.prices.output);
   return roundUp(base * multiplier(model, inputTokens, true));
 }
-
-/** The largest `maxTokens` whose worst case fits in `money`; 0 if not even one token does. */
-export function affordableOutput(model: Model, inputTokens: number, money: Money): number {
-  if (worstCase(model, inputTokens, model.maxOutputTokens) <= money) return model.maxOutputTokens;
-  if (worstCase(model, inputTokens, 1) > money) return 0;
-  const base = (BigInt(Math.floor(money)) * UNITS_PER_NANODOLLAR) / multiplier(model, inputTokens, true);
-  return Number((base - charge(inputTokens, dearestInput(model))) / charge(1, model.prices.output));
-}

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { fromUsd } from '@/lib/core/money';
 import { DEFAULT_CATALOG, findModel } from '@/lib/model/catalog';
-import { affordableOutput, costOf, promptTokens, worstCase } from '@/lib/model/pricing';
+import { costOf, promptTokens, worstCase } from '@/lib/model/pricing';
 import type { Usage } from '@/lib/model/types';
 import { chargeNanos, TARIFFS } from '@/simulator/prices';
 
@@ -59,21 +59,9 @@ test('no call within its bounds costs more than its worst case', () => {
   );
 });
 
-test('affordable output is the largest that fits', () => {
-  fc.assert(
-    fc.property(models, fc.nat(200_000), fc.integer({ min: -10, max: 2e9 }), (model, input, money) => {
-      const output = affordableOutput(model, input, money);
-      expect(output).toBeLessThanOrEqual(model.maxOutputTokens);
-      if (output > 0) expect(worstCase(model, input, output)).toBeLessThanOrEqual(money);
-      if (output < model.maxOutputTokens) expect(worstCase(model, input, output + 1)).toBeGreaterThan(money);
-    }),
-    seeded,
-  );
-});
-
-test('a free model can use its whole limit on no money', () => {
+test('a free model costs nothing at worst', () => {
   const prices = { input: 0, output: 0, cacheWrite5m: 0, cacheWrite1h: 0, cacheRead: 0 };
-  expect(affordableOutput({ ...sonnet, prices }, 5000, 0)).toBe(128_000);
+  expect(worstCase({ ...sonnet, prices }, 5000, 128_000)).toBe(0);
 });
 
 test("the simulator's own arithmetic agrees to the nanodollar", () => {
