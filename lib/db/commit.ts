@@ -1,8 +1,7 @@
-import { createHash } from 'node:crypto';
-import { getTableColumns, getTableName } from 'drizzle-orm';
-import { toSnakeCase } from 'drizzle-orm/casing';
+import { hash } from 'node:crypto';
 import type { PgTable } from 'drizzle-orm/pg-core';
-import type { Db } from './db';
+import { type Db, only } from './db';
+import { layoutOf, runPrepared } from './layout';
 import type { Writes } from './rows';
 
 export interface QueuedJob {
@@ -15,72 +14,69 @@ export interface QueuedJob {
 }
 
 export interface Commit {
-  teamId: string;
-  /** The team's version that the writes were worked out from. */
-  version: number;
-  writes: Writes[];
-  jobs: QueuedJob[];
+  /** The team, at the version that the writes were worked out from. Null: they depend on nothing. */
+  basis: { id: string; version: number } | null;
+  /** By the SQL that takes them, JSON values with commas between. */
+  parts: Map<string, string>;
 }
+
+const GIVEN = '$given';
+const ADD_JOBS = `select count(graphile_worker.add_job(task, payload, run_at => "runAt", job_key => key))
+  from guard, json_to_recordset(${GIVEN}) job(task text, key text, payload json, "runAt" timestamptz)`;
+
+const clauses = new Map<PgTable, Record<'insert' | 'upsert' | 'remove', string>>();
+
+function clausesFor(table: PgTable) {
+  const known = clauses.get(table);
+  if (known) return known;
+  const { name, overwrite } = layoutOf(table);
+  const insert = `insert into ${name} select given.* from guard, json_populate_recordset(null::${name}, ${GIVEN}) given`;
+  const made = {
+    insert,
+    upsert: `${insert} on conflict (id) do update set ${overwrite}`,
+    remove: `delete from ${name} using guard where id = any(array(select json_array_elements_text(${GIVEN})))`,
+  };
+  clauses.set(table, made);
+  return made;
+}
+
+export function draftCommit(basis: Commit['basis'], writes: Writes[], jobs: QueuedJob[]): Commit {
+  const parts: Commit['parts'] = new Map();
+  const add = (clause: string, values: unknown[] = []) =>
+    values.length > 0 && parts.set(clause, JSON.stringify(values).slice(1, -1));
+  for (const { table, inserts, upserts, deletes } of writes) {
+    const [{ insert, upsert, remove }, { encode }] = [clausesFor(table), layoutOf(table)];
+    add(insert, inserts?.map(encode));
+    add(upsert, upserts?.map(encode));
+    add(remove, deletes);
+  }
+  add(ADD_JOBS, jobs);
+  return { basis: basis && { id: basis.id, version: basis.version }, parts };
+}
+
+// A team that another process has locked is about to change, so it counts as stale and is not waited for.
+// Given arrays, whose length it can see, Postgres would plan the statement afresh each time.
+const GUARD = `with held as (
+    select team.id from json_to_recordset($1::text::json) basis(id text, version int), lateral (
+      select id from teams where id = basis.id and version = basis.version for no key update skip locked) team),
+  guard as (select from held having count(*) = $2::int),
+  moved as (update teams set version = version + 1 from guard where id = any(array(select id from held)))`;
 
 /**
- * Writes rows of many tables and queues jobs in a single statement: atomic, and one round trip.
- * If the team has changed since `version` it writes nothing and returns false.
+ * Writes rows of many tables and queues jobs, for any number of different teams, in a single statement:
+ * atomic, and one round trip. If any commits are stale it writes nothing, and returns those.
  */
-export async function commit(db: Db, { teamId, version, writes, jobs }: Commit): Promise<boolean> {
-  const params: unknown[] = [teamId, version];
-  const json = (value: unknown) => `$${params.push(JSON.stringify(value))}::text::json`;
-  const clauses: string[] = [];
-
-  for (const { table, inserts, upserts, deletes } of writes) {
-    const { name, encode, overwrite } = layoutOf(table);
-    const insert = (rows: object[]) =>
-      `insert into ${name} select given.* from json_populate_recordset(null::${name}, ${json(rows.map(encode))}) given, guard`;
-    if (inserts?.length) clauses.push(insert(inserts));
-    if (upserts?.length) clauses.push(`${insert(upserts)} on conflict (id) do update set ${overwrite}`);
-    if (deletes?.length) {
-      clauses.push(
-        `delete from ${name} using guard where id = any(array(select json_array_elements_text(${json(deletes)})))`,
-      );
-    }
-  }
-  const queued = jobs.length
-    ? `(select count(graphile_worker.add_job(task, payload, run_at => "runAt", job_key => key))
-        from json_to_recordset(${json(jobs)}) job(task text, key text, payload json, "runAt" timestamptz))`
-    : '0';
-
-  const sql = `with guard as (update teams set version = version + 1 where id = $1 and version = $2 returning 1)
-    ${clauses.map((clause, index) => `, write${index} as (${clause})`).join('\n')}
-    select ${queued} from guard`;
-  // A name lets Postgres plan each combination of tables once.
-  const name = createHash('sha1').update(sql).digest('base64');
-  const result = await db._.session.prepareQuery({ sql, params }, undefined, name, false).execute();
-  return (result as { rows: unknown[] }).rows.length > 0;
-}
-
-const layouts = new Map<PgTable, ReturnType<typeof describe>>();
-
-function layoutOf(table: PgTable) {
-  const layout = layouts.get(table) ?? describe(table);
-  layouts.set(table, layout);
-  return layout;
-}
-
-function describe(table: PgTable) {
-  const columns = Object.entries(getTableColumns(table)).map(([key, column]) => ({
-    key,
-    column,
-    name: toSnakeCase(key),
-  }));
-  return {
-    name: `"${getTableName(table)}"`,
-    overwrite: columns.map(({ name }) => `"${name}" = excluded."${name}"`).join(', '),
-    encode(row: object) {
-      const encoded: Record<string, unknown> = {};
-      for (const { key, column, name } of columns) {
-        const value: unknown = Reflect.get(row, key);
-        if (value !== null) encoded[name] = column.mapToDriverValue(value);
-      }
-      return encoded;
-    },
-  };
+export async function commitAll(db: Db, commits: Commit[]): Promise<Commit[]> {
+  const bases = commits.flatMap(({ basis }) => basis ?? []);
+  const params: unknown[] = [JSON.stringify(bases), bases.length];
+  const used = [...new Set(commits.flatMap(({ parts }) => [...parts.keys()]))].sort();
+  const steps = used.map((clause, index) => {
+    params.push(`[${commits.flatMap(({ parts }) => parts.get(clause) ?? []).join()}]`);
+    const name = clause === ADD_JOBS ? 'queued' : `write${index}`;
+    return `, ${name} as (${clause.replace(GIVEN, () => `$${params.length}::text::json`)})`;
+  });
+  const sql = `${GUARD} ${steps.join('')}
+    select array(select id from held) as held ${used.includes(ADD_JOBS) ? 'from queued' : ''}`;
+  const { held } = only(await runPrepared<{ held: string[] }>(db, hash('sha1', sql), sql, params));
+  return commits.filter(({ basis }) => basis && !held.includes(basis.id));
 }

@@ -20,3 +20,6 @@ export function only<Row>(rows: Row[]): Row {
   if (row === undefined) throw new Error('Expected a row and found none');
   return row;
 }
+
+/** Postgres's code for why a query failed. Drizzle wraps the driver's error. */
+export const sqlStateOf = (error: unknown): string | undefined => Object(Object(error).cause).code;

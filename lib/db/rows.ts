@@ -8,8 +8,10 @@ export interface Writes {
   deletes?: string[];
 }
 
-export const isEmpty = ({ inserts, upserts, deletes }: Writes): boolean =>
-  !inserts?.length && !upserts?.length && !deletes?.length;
+export const into = <Table extends PgTable>(table: Table, inserts: Table['$inferInsert'][]): Writes => ({
+  table,
+  inserts,
+});
 
 /** Rows of one table, held in memory, that remember how they were changed. */
 export class Rows<Row extends { id: string }> {

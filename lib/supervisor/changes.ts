@@ -1,13 +1,13 @@
 import type { Event } from '@/lib/core/event';
-import { commit, type QueuedJob } from '@/lib/db/commit';
+import { type Commit, commitAll, draftCommit, type QueuedJob } from '@/lib/db/commit';
 import type { Db } from '@/lib/db/db';
-import { isEmpty } from '@/lib/db/rows';
-import { loadLocked, versionOf } from './load';
+import { GroupCommit } from '@/lib/db/group-commit';
+import { isCurrent, load, loadLocked } from './load';
 import { settle } from './settle';
 import { type Patterns, RunState } from './state';
 
-/** How long a run stays in memory after its last change. */
-const LINGER_MS = 2000;
+/** How long a run stays in memory after its last change. One at work renews its claims sooner than this. */
+const LINGER_MS = 4000;
 
 interface Request {
   apply(state: RunState): void;
@@ -35,12 +35,15 @@ export interface Committed {
  */
 export class Changes {
   private readonly lanes = new Map<string, Lane>();
+  private readonly group: GroupCommit;
 
   constructor(
     private readonly db: Db,
     private readonly patterns: Patterns,
     private readonly announce: (committed: Committed) => void,
-  ) {}
+  ) {
+    this.group = new GroupCommit(db);
+  }
 
   /** `change` may be called more than once, so it must touch nothing but the state. If it throws, nothing changes. */
   change<T>(runId: string, change: (state: RunState) => T): Promise<T> {
@@ -75,8 +78,9 @@ export class Changes {
       const batch = new Set(lane.waiting.splice(0));
       lane.cached = undefined;
       try {
+        const known = cached ?? new RunState(await load(this.db, runId), this.patterns);
         const [state, committed] =
-          (cached && (await this.fromMemory(cached, batch))) ?? (await this.underLock(runId, batch));
+          (await this.fromMemory(known, batch)) ?? (await this.underLock(runId, batch));
         lane.cached = state;
         this.announce(committed);
         for (const request of batch) answer(request, state);
@@ -94,7 +98,7 @@ export class Changes {
     const committed =
       state.outbox.extras.length > 0
         ? await this.db.transaction((tx) => save(tx, state))
-        : await save(this.db, state);
+        : await save(this.db, state, (commit) => this.group.write(commit));
     return committed && [state, committed];
   }
 
@@ -138,15 +142,19 @@ function answer(request: Request, state: RunState): void {
 }
 
 /** Undefined when the team has changed since the state was read, in which case nothing is written. */
-async function save(db: Db, state: RunState): Promise<Committed | undefined> {
-  const { id: teamId, version } = state.team;
+async function save(
+  db: Db,
+  state: RunState,
+  write = async (commit: Commit) => (await commitAll(db, [commit])).length === 0,
+): Promise<Committed | undefined> {
+  const { team } = state;
   const { writes, outbox } = state.takeChanges();
-  if (writes.every(isEmpty) && outbox.extras.length === 0) {
-    return (await versionOf(db, teamId)) === version ? { events: [], jobs: [] } : undefined;
-  }
   const jobs = [...outbox.jobs.values()];
-  if (!(await commit(db, { teamId, version, writes, jobs }))) return undefined;
-  for (const write of outbox.extras) await write(db);
-  Object.assign(state.team, { version: version + 1 });
+  const commit = draftCommit(team, writes, jobs);
+  if (commit.parts.size === 0 && outbox.extras.length === 0)
+    return (await isCurrent(db, team)) ? { events: [], jobs } : undefined;
+  if (!(await write(commit))) return undefined;
+  for (const writeExtra of outbox.extras) await writeExtra(db);
+  Object.assign(team, { version: team.version + 1 });
   return { events: [{ type: 'changed', runId: state.run.id }, ...outbox.events], jobs };
 }

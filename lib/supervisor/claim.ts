@@ -1,3 +1,4 @@
+import type { QueuedJob } from '@/lib/db/commit';
 import type { Agent, Chore, Team } from './records';
 import type { RunState } from './state';
 
@@ -22,21 +23,25 @@ export const released = ({ fence }: Claimable): ClaimFields => ({
 /** The name of a job that only that machine takes. */
 export const taskOn = (task: Task, machine: string | null): string => (machine ? `${task}@${machine}` : task);
 
+type Home = Pick<Team, 'machine' | 'travels'>;
+
 /** Turns and checks need only the team's store. Other chores may need the owner's repository. */
-function machineFor({ machine, travels }: Team, row: Claimable): string | null {
+function machineFor({ machine, travels }: Home, row: Claimable): string | null {
   const isPortable = !('errand' in row) || ['baseline', 'check', 'conclude'].includes(row.errand.do);
   return travels && isPortable ? null : machine;
 }
 
+export const jobFor = (home: Home, runId: string, task: Task, row: Claimable): QueuedJob => ({
+  task: taskOn(task, machineFor(home, row)),
+  key: row.id,
+  payload: { runId, id: row.id },
+  runAt: null,
+});
+
 /** Adds the job that will claim this row, in the same commit, and returns the row's new claim fields. */
 export function queued(state: RunState, task: Task, row: Claimable, delayMs = 0): ClaimFields {
   const runAt = delayMs > 0 ? new Date(Date.now() + delayMs) : null;
-  state.outbox.jobs.set(row.id, {
-    task: taskOn(task, machineFor(state.team, row)),
-    key: row.id,
-    payload: { runId: state.run.id, id: row.id },
-    runAt,
-  });
+  state.outbox.jobs.set(row.id, { ...jobFor(state.team, state.run.id, task, row), runAt });
   return { ...released(row), dueAt: new Date(Date.now() + delayMs + CLAIM_MS) };
 }
 

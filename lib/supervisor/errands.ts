@@ -1,6 +1,6 @@
 import { newId } from '@/lib/core/id';
 import { openCards, withdraw } from './cards';
-import { halt, queued } from './claim';
+import { CLAIM_MS, halt, queued } from './claim';
 import type { Errand } from './progress';
 import type { Chore } from './records';
 import type { RunState } from './state';
@@ -12,7 +12,7 @@ export const newChore = (runId: string, errand: Errand): Chore => ({
   permitted: false,
   fence: 0,
   claimed: false,
-  dueAt: new Date(),
+  dueAt: new Date(Date.now() + CLAIM_MS),
   failures: 0,
 });
 

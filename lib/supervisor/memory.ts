@@ -10,15 +10,11 @@ import type { Finding } from '@/lib/memory/finding';
 import { compareTests } from '@/lib/workspace/compare-tests';
 import { canProve } from './attempts';
 import type { Result } from './pattern';
-import { projectOf, recall } from './recall';
+import { projectOf } from './recall';
 import type { Agent, Assignment } from './records';
 import type { RunState } from './state';
-import type { ToolContext } from './tool';
 
 const TESTS_NAMED = 3;
-
-/** What memory adds to an agent's first message. */
-export const recalledFor = (context: ToolContext): Promise<string | null> => recall(context);
 
 type Note = Pick<Waiting, 'awaits' | 'vouchedBy'> & { commit: string; base?: string; proposer?: string };
 

@@ -4,7 +4,7 @@ import { notFound } from '@/lib/core/problem';
 import type { PatternName, TrafficKind } from '@/lib/core/words';
 import type { QueuedJob } from '@/lib/db/commit';
 import type { Db } from '@/lib/db/db';
-import { Rows, type Writes } from '@/lib/db/rows';
+import { into, Rows, type Writes } from '@/lib/db/rows';
 import { charges, leases, reservations } from '@/lib/db/schema/ledger';
 import * as tables from '@/lib/db/schema/teams';
 import { type Charge, type Lease, Ledger, type Reservation } from '@/lib/ledger/ledger';
@@ -142,9 +142,9 @@ export class RunState {
     const edited = [runs, agents, mail, assignments, seats, cards, chores, leases, reservations];
     const writes: Writes[] = [
       ...edited.map((rows) => rows.takeWrites()),
-      { table: tables.messages, inserts: outbox.messages },
-      { table: tables.traffic, inserts: outbox.traffic },
-      { table: charges, inserts: outbox.charges },
+      into(tables.messages, outbox.messages),
+      into(tables.traffic, outbox.traffic),
+      into(charges, outbox.charges),
     ];
     return { writes, outbox };
   }

@@ -82,15 +82,17 @@ export class Supervisor {
       const row = rowsOf(state, task).lookUp(id);
       if (!row || row.runId !== runId || row.claimed || !row.dueAt) return null;
       rowsOf(state, task).edit(row, renewed());
-      return { fence: row.fence };
+      return { team: { ...state.team }, run: { ...state.run }, row: { ...row } };
     });
     if (!claimed) return;
 
-    const grip = new Grip(this.changes, task, runId, id, claimed.fence);
+    const grip = new Grip(this.changes, task, runId, id, claimed.row.fence);
     this.grips.add(grip);
     try {
       if (this.closing) throw new ClaimLost();
-      await (task === 'turn' ? runTurn : runChore)(this.services, grip);
+      const { row, ...rest } = claimed;
+      if ('errand' in row) await runChore(this.services, grip, { ...rest, chore: row });
+      else await runTurn(this.services, grip, { ...rest, agent: row });
     } catch (error) {
       if (grip.signal.aborted && !this.closing) return;
       await grip.change((state) => restart(state, id, this.setbackOf(error))).catch(ignoreLostClaim);

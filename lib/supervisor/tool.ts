@@ -59,14 +59,19 @@ interface Typed<Input> extends Traits {
   run(input: Input, context: ToolContext): Promise<Answer | Act> | Act;
 }
 
+function describe(name: string, schema: z.ZodType): ToolDefinition {
+  const { $schema: _, ...shape } = z.toJSONSchema(schema, { io: 'input' });
+  return { name, description: prompt(`tools/${name}`), input_schema: { ...shape, type: 'object' } };
+}
+
 /** Its description is `prompts/tools/<name>.md`. */
 export function defineTool<Input>({ input: schema, activity, run, ...traits }: Typed<Input>): Tool {
+  let definition: ToolDefinition | undefined;
   return {
     ...traits,
     definition() {
-      const { $schema: _, ...shape } = z.toJSONSchema(schema, { io: 'input' });
-      const input_schema = { ...shape, type: 'object' as const };
-      return { name: traits.name, description: prompt(`tools/${traits.name}`), input_schema };
+      definition ??= describe(traits.name, schema);
+      return definition;
     },
     activity(input) {
       const parsed = schema.safeParse(input);

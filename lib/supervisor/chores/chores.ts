@@ -7,7 +7,7 @@ import type { Errand } from '@/lib/supervisor/progress';
 import type { Services } from '@/lib/supervisor/services';
 import type { RunState } from '@/lib/supervisor/state';
 import { beginRun } from './begin';
-import { type ChoreWork, NeedsLeave } from './context';
+import { type ChoreContext, type ChoreWork, NeedsLeave } from './context';
 import { runJob } from './job';
 import { planRun } from './plan';
 import { baseline, check, conclude } from './referee';
@@ -25,13 +25,12 @@ const WORK: { [Kind in Errand['do']]: ChoreWork<Kind> } = {
   ...DELIVERY_WORK,
 };
 
-export async function runChore(services: Services, grip: Grip): Promise<void> {
+export async function runChore(
+  services: Services,
+  grip: Grip,
+  { team, run, chore }: Pick<ChoreContext, 'team' | 'run' | 'chore'>,
+): Promise<void> {
   const read = <T>(look: (state: RunState) => T) => grip.changes.read(grip.runId, look);
-  const { team, run, chore } = await grip.change((state) => ({
-    team: { ...state.team },
-    run: { ...state.run },
-    chore: { ...state.chores.get(grip.id) },
-  }));
   const context = { services, grip, team, run, chore, files: services.workspace.team(team.id), read };
   // The table's key ties each piece of work to its kind of errand, which the compiler cannot follow.
   const work = WORK[chore.errand.do] as ChoreWork<Errand['do']>;

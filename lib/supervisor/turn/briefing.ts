@@ -4,7 +4,7 @@ import { briefings } from '@/lib/db/schema/teams';
 import { briefingTokens } from '@/lib/ledger/call-size';
 import { attachedTo, enclose } from '@/lib/supervisor/attachments';
 import { deliver } from '@/lib/supervisor/inbox';
-import { recalledFor } from '@/lib/supervisor/memory';
+import { recall } from '@/lib/supervisor/recall';
 import type { Outcome, Turn } from './turn';
 
 /** Freezes the system prompt and tools for a conversation. They name no handle, so siblings share a cache entry. */
@@ -18,11 +18,11 @@ export async function brief(turn: Turn): Promise<Outcome> {
   const system = prompt('system', { role: prompt(`roles/${role}`), has, instructions });
 
   const briefing = { id: digestOf([system, tools]), system, tools };
-  await turn.services.db.insert(briefings).values(briefing).onConflictDoNothing();
   turn.briefing = briefing;
   const [recalled, attached] = await Promise.all([
-    recalledFor(turn),
+    recall(turn),
     attachedTo(turn.services.db, turn.run.id),
+    turn.services.db.insert(briefings).values(briefing).onConflictDoNothing(),
   ]);
   return (state, agent) => {
     state.agents.edit(agent, { briefingId: briefing.id, contextTokens: briefingTokens(briefing) });

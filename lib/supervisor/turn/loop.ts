@@ -7,15 +7,14 @@ import { pendingCall, type Step, toolFor } from './advance';
 import { brief } from './briefing';
 import { callModelFor } from './call';
 import { moveCheckout, saveWork } from './files';
-import { type Outcome, snapshotOf, Turn } from './turn';
+import { type Outcome, type Snapshot, Turn } from './turn';
 import { useTool } from './use-tool';
 
 /**
  * A turn, from wake to idle. Each step is slow work outside the database, and then one commit that
  * records what came of it and begins the next. A crash therefore loses at most the step in hand.
  */
-export async function runTurn(services: Services, grip: Grip): Promise<void> {
-  const snapshot = await grip.changes.read(grip.runId, (state) => snapshotOf(state, grip.id));
+export async function runTurn(services: Services, grip: Grip, snapshot: Snapshot): Promise<void> {
   const turn = await Turn.open(services, grip, snapshot);
   if (turn.team.travels && turn.agent.machine !== services.machine) await moveIn(turn, grip);
   let step = await turn.commit(reportInterruption(turn));

@@ -115,7 +115,7 @@ export class Turn implements ToolContext {
 
 export type Snapshot = Pick<Turn, 'team' | 'run' | 'agent'>;
 
-export const snapshotOf = (state: RunState, agentId: string): Snapshot => ({
+const snapshotOf = (state: RunState, agentId: string): Snapshot => ({
   team: { ...state.team },
   run: { ...state.run },
   agent: { ...state.agents.get(agentId) },

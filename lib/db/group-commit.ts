@@ -1,0 +1,71 @@
+import { type Commit, commitAll } from './commit';
+import { type Db, sqlStateOf } from './db';
+
+const MOST_IN_FLIGHT = 2;
+const GROUP_LENGTH = 1_000_000;
+/** Bad data, a broken constraint, a deadlock, a limit. After any other error the statement may have committed. */
+const ROLLED_BACK = /^(22|23|40P01|54)/;
+
+interface Waiter {
+  commit: Commit;
+  resolve(isWritten: boolean): void;
+  reject(error: unknown): void;
+}
+
+/** A commit goes at once when the database is free. Those that arrive while it is busy share a statement. */
+export class GroupCommit {
+  private waiting: Waiter[] = [];
+  private inFlight = 0;
+
+  constructor(private readonly db: Db) {}
+
+  /** False when the team has changed since the commit's basis, in which case nothing is written. */
+  write(commit: Commit): Promise<boolean> {
+    return new Promise((resolve, reject) => {
+      this.waiting.push({ commit, resolve, reject });
+      if (this.inFlight < MOST_IN_FLIGHT) void this.drain();
+    });
+  }
+
+  private async drain(): Promise<void> {
+    this.inFlight += 1;
+    while (this.waiting.length > 0) await this.send(this.takeGroup());
+    this.inFlight -= 1;
+  }
+
+  /** Two runs of one team have the same basis, so the second must wait to be found stale. */
+  private takeGroup(): Waiter[] {
+    const group = new Map<unknown, Waiter>();
+    let length = 0;
+    this.waiting = this.waiting.filter((waiter) => {
+      const { basis, parts } = waiter.commit;
+      if (length > GROUP_LENGTH || group.has(basis?.id)) return true;
+      group.set(basis?.id ?? waiter, waiter);
+      for (const part of parts.values()) length += part.length;
+      return false;
+    });
+    return [...group.values()];
+  }
+
+  private async send(group: Waiter[]): Promise<void> {
+    try {
+      const stale = await commitAll(
+        this.db,
+        group.map(({ commit }) => commit),
+      );
+      const heldUp: Waiter[] = [];
+      for (const waiter of group) {
+        if (stale.length === 0) waiter.resolve(true);
+        else if (stale.includes(waiter.commit)) waiter.resolve(false);
+        else heldUp.push(waiter);
+      }
+      this.waiting.unshift(...heldUp);
+    } catch (error) {
+      const mayBeAnothersFault = group.length > 1 && ROLLED_BACK.test(sqlStateOf(error) ?? '');
+      for (const waiter of group) {
+        if (mayBeAnothersFault) await this.send([waiter]);
+        else waiter.reject(error);
+      }
+    }
+  }
+}
