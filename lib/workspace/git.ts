@@ -70,6 +70,12 @@ export function streamGit(dir: string, args: string[], input = ''): Readable {
   return execa('git', ['-C', dir, ...args], { env, extendEnv: false, input, buffer: false }).readable();
 }
 
+/** A pack of everything that `commits` reach and `known` do not. */
+export function packFrom(dir: string, commits: string[], known: string[]): Readable {
+  const revisions = [...commits, ...known.map((commit) => `^${commit}`), ''].join('\n');
+  return streamGit(dir, ['pack-objects', '--revs', '--stdout', '-q'], revisions);
+}
+
 export const ownerGit = (dir: string, args: string[]) => startGit(dir, args, { env: ownerSettings() });
 
 export const splitAtNul = (text: string): string[] => text.split('\0').filter(Boolean);

@@ -9,7 +9,7 @@ import { clip, storable } from '@/lib/core/text';
 import type { Mount } from './confinement';
 import { DIFF_FORMAT, readDiff } from './diff';
 import { removeTree } from './disk';
-import { git, PLAIN_GIT, splitAtNul } from './git';
+import { git, PLAIN_GIT, packFrom, splitAtNul } from './git';
 import type { Running } from './process';
 import type { Room } from './room';
 import { DIFF, LIST_NEW, MERGE, SAVE, SHARE_EXCLUDES } from './scripts';
@@ -130,7 +130,7 @@ export async function bringIn(room: Room, store: Store, commit: string, keepConf
     ended,
     buffer(stdout),
     // If the pack breaks off, the script fails and says why.
-    pipeline(store.pack(target, [head]), stdin).catch(() => {}),
+    pipeline(packFrom(store.dir, [target], [head]), stdin).catch(() => {}),
   ]);
   if (exitCode !== 0) throw refused(`Git could not bring in ${commit}: ${stderr}`);
   if (!clean) return merged;

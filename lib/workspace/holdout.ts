@@ -1,7 +1,8 @@
 import { refused } from '@/lib/core/problem';
 import { listNames } from './merge';
 import { matchGlobs } from './referee-files';
-import { removal, type Store } from './store';
+import type { Store } from './store';
+import { removal } from './tree-entry';
 import type { TeamFiles } from './types';
 
 export async function withhold(store: Store, base: string, globs: string[]): Promise<string> {

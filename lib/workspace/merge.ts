@@ -2,10 +2,11 @@ import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import path from 'node:path';
 import { isProblem, refused } from '@/lib/core/problem';
-import { ownerGit, ownerSettings, splitAtNul, startGit } from './git';
+import { ownerGit, ownerSettings, packFrom, splitAtNul, startGit } from './git';
 import { inTurn } from './queue';
 import { branchTip } from './repository';
 import type { Store } from './store';
+import { foldersOf } from './tree-entry';
 import type { MergeResult } from './types';
 
 /** A branch in the owner's repository. */
@@ -67,7 +68,7 @@ export async function ask(dir: string, args: string[]): Promise<string> {
 /** Gives the owner's repository, which has `known`, the objects of `commit`. */
 export async function copyToOwner(store: Store, repository: string, commit: string, known: string) {
   const copied = await startGit(repository, ['index-pack', '--stdin'], {
-    input: store.pack(commit, [known]),
+    input: packFrom(store.dir, [commit], [known]),
     env: ownerSettings(),
   });
   if (copied.failed) throw refused(`Git could not write in ${repository}: ${copied.stderr}`);
@@ -110,9 +111,6 @@ async function workTreeOf(repository: string, ref: string): Promise<string | nul
   }
   return null;
 }
-
-const foldersOf = (file: string): string[] =>
-  Array.from(file.matchAll(/\//g), ({ index }) => file.slice(0, index));
 
 async function requireClearWay(workTree: string, changed: string[]): Promise<void> {
   const status = ['status', '--porcelain', '-z', '--no-renames', '--untracked-files=all', '--ignored'];

@@ -3,7 +3,7 @@ import { mkdir, mkdtemp, realpath, rename } from 'node:fs/promises';
 import path from 'node:path';
 import { badInput, messageOf, refused } from '@/lib/core/problem';
 import { removeTree } from './disk';
-import { git, ownerGit, splitAtNul, streamGit } from './git';
+import { git, ownerGit, packFrom, splitAtNul } from './git';
 import { ask, listNames } from './merge';
 import type { Store } from './store';
 import { fillSubmodules } from './submodules';
@@ -16,9 +16,8 @@ export async function makeCopy(store: Store, commit: string, dir: string, branch
     .then(async () => realpath(await mkdtemp(`${dir}-`)))
     .catch((error) => Promise.reject(unusable(error)));
   try {
-    await store.copyTo(draft, commit);
+    await store.checkOut(draft, commit);
     await git(draft, ['branch', '--move', branch]);
-    await git(draft, ['read-tree', '-u', '--reset', 'HEAD']);
     await fillSubmodules(store, draft, commit);
     // This replaces nothing but an empty folder.
     await rename(draft, dir).catch((error) => Promise.reject(unusable(error.code)));
@@ -48,7 +47,7 @@ export async function takeCopy(store: Store, dir: string, known: string): Promis
     );
 
   const head = await ask(dir, ['rev-parse', '--verify', 'HEAD^{commit}']);
-  const pack = streamGit(dir, ['pack-objects', '--revs', '--stdout', '-q'], `${head}\n^${known}\n`);
+  const pack = packFrom(dir, [head], [known]);
   // Not a fetch, which would mark what agents wrote as the owner's own.
   const rejection = await store.receive(pack);
   if (rejection !== null) throw refused(`Git could not read the commits in ${dir}: ${rejection}`);

@@ -6,7 +6,7 @@ import { and, eq, gt, isNotNull, lte, sql } from 'drizzle-orm';
 import type { Db } from '@/lib/db/db';
 import { type Label, parcels } from '@/lib/db/schema/machines';
 import { writeAtomically } from './disk';
-import { streamGit } from './git';
+import { packFrom } from './git';
 import { inTurn } from './queue';
 import type { Store } from './store';
 
@@ -79,19 +79,11 @@ export class Parcels {
         .filter(([name]) => name && !(name in mark.refs));
       if (unsent.length === 0) return false;
       const label: Label = { refs: Object.fromEntries(unsent), shallow: await textOf(this.shallowFile) };
-      const revisions = [
-        ...Object.values(label.refs),
-        ...Object.values(mark.refs).map((commit) => `^${commit}`),
-      ];
 
       await this.db.transaction(async (tx) => {
         // Parcels then commit in the order of their numbers, so that a reader can miss none.
         await tx.execute(sql`select pg_advisory_xact_lock(hashtext(${this.teamId}))`);
-        const pack = streamGit(
-          this.store.dir,
-          ['pack-objects', '--revs', '--stdout', '-q'],
-          `${revisions.join('\n')}\n`,
-        );
+        const pack = packFrom(this.store.dir, Object.values(label.refs), Object.values(mark.refs));
         for await (const piece of inPieces(pack))
           await tx.insert(parcels).values({ teamId: this.teamId, piece });
         await tx.insert(parcels).values({ teamId: this.teamId, piece: Buffer.alloc(0), label });

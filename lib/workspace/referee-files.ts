@@ -3,7 +3,8 @@ import picomatch from 'picomatch';
 import { quote } from 'shell-quote';
 import { commandFiles } from './command-files';
 import { scriptsOf } from './manifest';
-import type { Store, TreeEntry } from './store';
+import type { Store } from './store';
+import type { TreeEntry } from './tree-entry';
 import type { PackageReferee, Referee } from './types';
 
 const TESTS = [

@@ -1,7 +1,8 @@
 import { createHash } from 'node:crypto';
 import { manifestOf, restoreManifest } from './manifest';
 import { refereeFiles } from './referee-files';
-import { removal, type Store, type TreeEntry } from './store';
+import type { Store } from './store';
+import { removal, type TreeEntry } from './tree-entry';
 import type { Referee } from './types';
 
 const isFile = (entry?: TreeEntry): entry is TreeEntry => entry?.mode.startsWith('100') ?? false;

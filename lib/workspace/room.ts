@@ -3,7 +3,6 @@ import { appendFile, mkdir, readFile, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import type { Mount } from './confinement';
 import { writeAtomically } from './disk';
-import { git } from './git';
 import type { Sandbox } from './sandbox';
 import type { Store } from './store';
 import type { Environment } from './types';
@@ -37,8 +36,7 @@ export class Room {
   /** The host's git may enter only until something untrusted has run here. */
   async furnish(store: Store, commit: string): Promise<void> {
     for (const { host } of [this.checkout, this.home, this.tmp, this.output]) await mkdir(host);
-    const head = await store.copyTo(this.checkout.host, commit);
-    await git(this.checkout.host, ['read-tree', '-u', '--reset', 'HEAD']);
+    const head = await store.checkOut(this.checkout.host, commit);
     await mkdir(path.join(this.checkout.host, '.git/info'));
     await this.exclude(CACHES);
     await writeFile(path.join(this.dir, 'origin'), await store.originSettings());

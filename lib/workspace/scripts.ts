@@ -47,7 +47,7 @@ tree=$(git write-tree)
 /** Takes the last saved commit and a message. If there is news, prints the head and then a pack. */
 export const SAVE = `${RECLAIM}${STAGE}
 saved=$1
-state=($(git rev-parse HEAD 'HEAD^{tree}'))
+state=($(git rev-parse 'HEAD^{commit}' 'HEAD^{tree}'))
 head=\${state[0]}
 parents=()
 # Amended or abandoned history stays reachable, so each save continues the one before.

@@ -22,7 +22,7 @@ import { NODE } from './mounts';
 import type { Room } from './room';
 import { COPY_SETUP } from './scripts';
 import { type Inputs, inputsDigest, lockfileDigest, type Traces } from './setup-inputs';
-import type { TreeEntry } from './store';
+import type { TreeEntry } from './tree-entry';
 
 const UNUSED_KEPT = 4;
 const JUST_USED_MS = 10 * 60_000;

@@ -3,8 +3,7 @@ import path from 'node:path';
 import { setImmediate, setTimeout } from 'node:timers/promises';
 import { digestOf } from '@/lib/core/digest';
 import type { Room } from './room';
-import type { TreeEntry } from './store';
-import { isSubmodule } from './submodules';
+import { foldersOf, isSubmodule, type TreeEntry } from './tree-entry';
 
 /** These count even where absent or unread, since set-up may only have asked whether they exist. */
 const LOCKFILES =
@@ -29,13 +28,9 @@ export function inputsDigest(tree: TreeEntry[], inputs: Inputs | null): string {
 }
 
 /** Every file and folder, each folder before what is in it. */
-function namesIn(tree: TreeEntry[]): string[] {
-  const withFolders = (file: string) => [
-    ...Array.from(file.matchAll(/\//g), ({ index }) => file.slice(0, index)),
-    file,
-  ];
-  return [...new Set(tree.flatMap((entry) => withFolders(entry.path)))];
-}
+const namesIn = (tree: TreeEntry[]): string[] => [
+  ...new Set(tree.flatMap((entry) => [...foldersOf(entry.path), entry.path])),
+];
 
 export interface Traces {
   /** Null when set-up may depend on anything in the commit. */

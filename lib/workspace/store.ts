@@ -1,5 +1,5 @@
-import { existsSync } from 'node:fs';
-import { mkdir, mkdtemp, readFile, rename, rm } from 'node:fs/promises';
+import { existsSync, readFileSync } from 'node:fs';
+import { appendFile, mkdir, mkdtemp, readFile, rename, rm } from 'node:fs/promises';
 import path from 'node:path';
 import type { Readable } from 'node:stream';
 import { badInput, notFound, refused } from '@/lib/core/problem';
@@ -7,27 +7,17 @@ import { storable } from '@/lib/core/text';
 import { DIFF_FORMAT, readDiff } from './diff';
 import { writeAtomically } from './disk';
 import { type GitOptions, git, ownerSettings, splitAtNul, startGit, streamGit } from './git';
+import { parseTree, type TreeEntry } from './tree-entry';
 import type { Diff } from './types';
-
-export interface TreeEntry {
-  path: string;
-  mode: string;
-  object: string;
-  /** The path as git quotes it, which survives names that are not UTF-8. */
-  quotedPath: string;
-}
 
 /** Says that a commit came from the owner, and from no agent. */
 type Mark = 'base' | 'submodule';
 
-const NO_OBJECT = '0'.repeat(40);
 const FETCH = ['fetch', '--quiet', '--no-tags', '--no-write-fetch-head', '--update-shallow'];
 const EPOCH = { GIT_AUTHOR_DATE: '2000-01-01T00:00:00Z', GIT_COMMITTER_DATE: '2000-01-01T00:00:00Z' };
 // Formats are spelled out, because newer versions of git change their defaults.
 const INIT = ['init', '--quiet', '--template=', '--initial-branch=work', '--object-format=sha1'];
 const LOOSE_REFS = { GIT_DEFAULT_REF_FORMAT: 'files' };
-
-export const removal = (entry: TreeEntry): TreeEntry => ({ ...entry, mode: '0', object: NO_OBJECT });
 
 /** Commit names reach git as arguments, so nothing else may pass for one. */
 export function commitName(commit: string): string {
@@ -52,7 +42,7 @@ export class Store {
     await mkdir(path.dirname(this.dir), { recursive: true, mode: 0o700 });
     const draft = await mkdtemp(`${this.dir}-`);
     await git(draft, [...INIT, '--bare'], { env: LOOSE_REFS });
-    await git(draft, ['config', 'core.fsync', 'committed']);
+    await appendFile(path.join(draft, 'config'), '[core]\n\tfsync = committed\n');
     await rename(draft, this.dir).catch(async (error) => {
       await rm(draft, { recursive: true });
       if (!existsSync(this.dir)) throw error;
@@ -60,6 +50,7 @@ export class Store {
   }
 
   async fetch(repository: string, commit: string, mark: Mark = 'base'): Promise<string> {
+    if (this.isMarked(commit, mark)) return commit;
     const args = [...FETCH, '--no-recurse-submodules', '--', repository, commitName(commit)];
     const { failed, stderr } = await startGit(this.dir, args, { env: ownerSettings() });
     if (failed) throw refused(`Git could not copy ${repository}. Mend it and try again:\n${stderr}`);
@@ -82,18 +73,19 @@ export class Store {
     return head;
   }
 
+  /** The same, with the commit's files. */
+  async checkOut(dir: string, commit: string): Promise<string> {
+    const head = await this.copyTo(dir, commit);
+    await git(dir, ['read-tree', '-u', '--reset', 'HEAD']);
+    return head;
+  }
+
   /** Takes in a pack from a sandbox, refusing malformed objects and missing links. */
   async receive(pack: Readable): Promise<string | null> {
     const { failed, stderr } = await startGit(this.dir, ['unpack-objects', '-q', '--strict'], {
       input: pack,
     });
     return failed ? stderr : null;
-  }
-
-  /** Everything that `commit` reaches and `known` does not. */
-  pack(commit: string, known: string[]): Readable {
-    const revisions = [commit, ...known.map((name) => `^${name}`), ''].join('\n');
-    return streamGit(this.dir, ['pack-objects', '--revs', '--stdout', '-q'], revisions);
   }
 
   /** Written by hand, to spare `save` a process. */
@@ -113,17 +105,22 @@ export class Store {
     return (await this.git(['for-each-ref', `--merged=${commit}`, ...newest, 'refs/tags/base*'])) || null;
   }
 
+  /** Nearly every commit that is asked for has a tag, and reading that spares a process. */
+  private isKept(commit: string): boolean {
+    return (['', 'base'] as const)
+      .map((mark) => this.tagFile(commitName(commit), mark))
+      .some((file) => existsSync(file) && readFileSync(file, 'utf8') === `${commit}\n`);
+  }
+
   private tagFile(commit: string, mark: string): string {
     return path.join(this.dir, 'refs', 'tags', mark + commit.slice(0, 20));
   }
 
   /** The commit's full name. */
   async resolve(commit: string): Promise<string> {
-    const { failed, stdout } = await startGit(this.dir, [
-      'rev-parse',
-      '--verify',
-      `${commitName(commit)}^{commit}`,
-    ]);
+    if (this.isKept(commit)) return commit;
+    const name = `${commitName(commit)}^{commit}`;
+    const { failed, stdout } = await startGit(this.dir, ['rev-parse', '--verify', name]);
     if (failed) throw notFound(`This team has no commit ${commit}. Use one that was saved or imported.`);
     return stdout;
   }
@@ -140,16 +137,7 @@ export class Store {
   }
 
   async list(commit: string): Promise<TreeEntry[]> {
-    const [plain, quoted] = await Promise.all([
-      this.git(['ls-tree', '-r', '-z', '--name-only', commitName(commit)]),
-      this.git(['-c', 'core.quotePath=true', 'ls-tree', '-r', commit]),
-    ]);
-    const lines = quoted.split('\n');
-    return splitAtNul(plain).map((path, index) => {
-      const [details = '', quotedPath = ''] = lines[index]?.split('\t') ?? [];
-      const [mode = '', , object = ''] = details.split(' ');
-      return { path, mode, object, quotedPath };
-    });
+    return parseTree(await this.git(['-c', 'core.quotePath=true', 'ls-tree', '-r', commitName(commit)]));
   }
 
   /** The tree with these entries put in. An entry displaces any file or folder in its way. */
@@ -173,7 +161,8 @@ export class Store {
 
   /** Null when the two share no history. */
   async mergeBase(first: string, second: string): Promise<string | null> {
-    await this.require(first, second);
+    const [one, other] = await Promise.all([this.resolve(first), this.resolve(second)]);
+    if (one === other) return one;
     return (await startGit(this.dir, ['merge-base', first, second])).stdout || null;
   }
 
@@ -189,7 +178,7 @@ export class Store {
   async merge(ours: string, theirs: string, message: string): Promise<string | { conflicts: string[] }> {
     const base = await this.mergeBase(ours, theirs);
     if (base?.startsWith(theirs)) return ours;
-    if (base === ours) return this.git(['rev-parse', theirs]);
+    if (base === ours) return this.resolve(theirs);
     const { tree, conflicts } = await this.mergeTrees(ours, theirs);
     return conflicts.length > 0 ? { conflicts } : this.commit(tree, [ours, theirs], message);
   }

@@ -2,11 +2,10 @@ import { existsSync } from 'node:fs';
 import { readFile, realpath, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { isProblem } from '@/lib/core/problem';
-import { git, splitAtNul } from './git';
+import { splitAtNul } from './git';
 import type { Room } from './room';
-import type { Store, TreeEntry } from './store';
-
-export const isSubmodule = (entry: TreeEntry): boolean => entry.mode === '160000';
+import type { Store } from './store';
+import { isSubmodule, type TreeEntry } from './tree-entry';
 
 /** Copies each submodule's commit from the owner's own copy of it. Returns those that were not to be had. */
 export async function importSubmodules(store: Store, repository: string, commit: string): Promise<string[]> {
@@ -39,8 +38,7 @@ export async function fillSubmodules(store: Store, top: string, commit: string):
     const dir = path.join(top, entry.path);
     // Where names ignore case, a link can take the folder's place.
     if ((await realpath(dir)) !== dir) continue;
-    await store.copyTo(dir, entry.object);
-    await git(dir, ['read-tree', '-u', '--reset', 'HEAD']);
+    await store.checkOut(dir, entry.object);
     await fillSubmodules(store, dir, entry.object);
   }
 }

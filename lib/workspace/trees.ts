@@ -1,5 +1,6 @@
 import { type Contents, readFiles } from './read-files';
-import { commitName, removal, type Store } from './store';
+import { commitName, type Store } from './store';
+import { removal } from './tree-entry';
 
 /** Reads and makes commits in a team's store, with no checkout. */
 export interface Trees {

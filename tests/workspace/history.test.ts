@@ -99,6 +99,18 @@ test('a removed checkout frees its disk, and is rebuilt with its uncommitted edi
   expect(await (await hire('lead', last!)).readFile('b.txt')).toBe('uncommitted');
 });
 
+test('a commit’s files are listed by their true names, however git quotes them', async () => {
+  const names = ['a b', 'back\\slash', 'bell\x07\x7f', 'line\nbreak\t\r', 'naïve/😀', 'quote"d', 'sep\u2028'];
+  const { team, base } = await startTeam(Object.fromEntries(names.map((name) => [name, name])));
+  expect(await team.trees.list(base)).toEqual(names);
+});
+
+test('a commit is not taken for one whose name merely begins the same', async () => {
+  const { team, base } = await startTeam();
+  await expect(team.diff(base, base.slice(0, 20).padEnd(40, '0'))).rejects.toThrow('has no commit');
+  expect(await team.mergeBase(base, base.slice(0, 20))).toBe(base);
+});
+
 test('a base can be any branch, tag or commit, or nothing at all', async () => {
   const { team, base, target, repository, hire } = await startTeam();
   git(repository, 'tag', '-a', 'v1', '-m', 'One');
