@@ -5,6 +5,8 @@ interface Definition<Schema extends z.ZodType, Result> {
   /** For whoever calls it through the API. */
   about: string;
   input: Schema;
+  /** For the OpenAPI document. The compiler holds it to what `run` returns. */
+  result?: z.ZodType<NoInfer<Result>>;
   run(context: Context, input: z.output<Schema>): Promise<Result>;
 }
 

@@ -8,6 +8,8 @@ import { blindRunIds } from '@/lib/owner/runs/blind-trial';
 import { cardView } from '@/lib/owner/runs/present';
 import { changeRun, findCard, showRun } from '@/lib/owner/runs/show';
 import { veiledCard } from '@/lib/owner/runs/veil';
+import { cardSchema } from '@/lib/owner/views/card';
+import { runSchema } from '@/lib/owner/views/run';
 import { answerCard } from '@/lib/supervisor/answers';
 import { byUrgency } from '@/lib/supervisor/cards';
 import { asPlanned, computePlan, offerPlan } from '@/lib/supervisor/planning';
@@ -17,6 +19,7 @@ export const cardCommands = {
   cards: query({
     about: 'The open cards of every run, most urgent first.',
     input: nothing,
+    result: cardSchema.array(),
     run: async (context) => {
       const open = await context.db
         .select({ card: cards, demo: teams.demo })
@@ -35,6 +38,7 @@ export const cardCommands = {
   approve: action({
     about: 'Approves one card, once.',
     input: ofCard.extend({ amountUsd: usd('amount').optional(), answer: text('answer').optional() }),
+    result: runSchema,
     run: async (context, { cardId, amountUsd, answer: text }) => {
       const card = await findCard(context, cardId);
       const { runId } = card;
@@ -50,6 +54,7 @@ export const cardCommands = {
   deny: action({
     about: 'Denies a card. Whoever asked is told the reason.',
     input: ofCard.extend({ reason: text('reason').optional() }),
+    result: runSchema,
     run: async (context, { cardId, reason: text }) => {
       const { runId } = await findCard(context, cardId);
       return changeRun(context, runId, (state) =>
@@ -61,6 +66,7 @@ export const cardCommands = {
   replan: action({
     about: 'Replaces a plan card with one for these pins.',
     input: ofCard.extend({ pins: steering }),
+    result: runSchema,
     run: async (context, { cardId, pins }) => {
       const { runId } = await findCard(context, cardId);
       const { team, run, isReturning } = await context.changes.read(runId, (state) => ({

@@ -4,6 +4,7 @@ import { action } from '@/lib/owner/command';
 import { handle, ofRun, required } from '@/lib/owner/fields';
 import { requireSighted } from '@/lib/owner/runs/blind-trial';
 import { awaitChore, showRun } from '@/lib/owner/runs/show';
+import { runSchema } from '@/lib/owner/views/run';
 import { noteCopy } from '@/lib/supervisor/delivery/fate';
 import {
   giveToAgent,
@@ -46,6 +47,7 @@ export const checkoutCommands = {
   handBack: action({
     about: 'Brings in the commits of the owner’s copy, reruns the referee and raises a fresh merge card.',
     input: ofRun.extend({ from: folder.optional() }),
+    result: runSchema,
     run: async (context, { runId, from }) => {
       const { changes, workspace } = context;
       const { team, head, copy, offer } = await changes.read(runId, (state) => ({

@@ -6,6 +6,7 @@ import { action, query } from '@/lib/owner/command';
 import type { Context } from '@/lib/owner/context';
 import { ofCard, ofRun, required, text } from '@/lib/owner/fields';
 import { awaitChore, changeRun, findCard, showRun } from '@/lib/owner/runs/show';
+import { runSchema } from '@/lib/owner/views/run';
 import { answerByPublishing, answerBySendingBack } from '@/lib/supervisor/delivery/answers';
 import { deployCommandsOf, offerDeploy } from '@/lib/supervisor/delivery/deploy-card';
 import { canOfferMerge, offerResult } from '@/lib/supervisor/delivery/hooks';
@@ -52,6 +53,7 @@ export const deliveryCommands = {
   offerMerge: action({
     about: 'Raises a merge card for the saved work of a run that ended without merging it.',
     input: ofRun,
+    result: runSchema,
     run: async (context, { runId }) => {
       await context.changes.change(runId, (state) => {
         if (!canOfferMerge(state))
@@ -66,6 +68,7 @@ export const deliveryCommands = {
   offerDeploy: action({
     about: 'Raises a deploy card for what an ended run merged.',
     input: ofRun,
+    result: runSchema,
     run: async (context, { runId }) => {
       const team = await context.changes.read(runId, (state) => state.team);
       const commands = await deployCommandsOf({ services: context, team });
@@ -89,6 +92,7 @@ export const deliveryCommands = {
       branch: required('branch', 'name one, or leave it out').optional(),
       pullRequest: z.boolean().default(false),
     }),
+    result: runSchema,
     run: async (context, { cardId, pullRequest, ...input }) => {
       const { card, detail, runId, team } = await findMergeCard(context, cardId);
       const branch = input.branch?.trim() ?? `headcount/${runId}-${detail.commit.slice(0, 7)}`;
@@ -105,6 +109,7 @@ export const deliveryCommands = {
       text: text('message').default(''),
       comments: z.array(comment).max(MOST_COMMENTS, `Send ${MOST_COMMENTS} comments at most.`).default([]),
     }),
+    result: runSchema,
     run: async (context, { cardId, text, ...input }) => {
       const { card, detail, runId, files } = await findMergeCard(context, cardId);
       const hasCause = detail.conflicts.length > 0 || card.problem || detail.after?.result === 'fail';

@@ -8,6 +8,7 @@ import { blindRunIds, requireSighted } from '@/lib/owner/runs/blind-trial';
 import { listRuns } from '@/lib/owner/runs/list';
 import { search } from '@/lib/owner/runs/search';
 import { showTimeline } from '@/lib/owner/runs/timeline';
+import { runSummarySchema } from '@/lib/owner/views/run';
 
 const MOST_LIVE = 1000;
 const LONGEST_SEARCH = 200;
@@ -16,6 +17,7 @@ export const historyCommands = {
   liveRuns: query({
     about: 'The runs that have not ended, newest first.',
     input: nothing,
+    result: runSummarySchema.array(),
     run: ({ db }) => listRuns(db, MOST_LIVE, isNull(runs.endedAt)),
   }),
 

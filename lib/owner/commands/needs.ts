@@ -5,11 +5,14 @@ import { nothing } from '@/lib/owner/fields';
 import { needSchema } from '@/lib/owner/need';
 import { correctReverts } from '@/lib/owner/reverts';
 import { showRun } from '@/lib/owner/runs/show';
+import { planSchema } from '@/lib/owner/views/plan';
+import { runSchema } from '@/lib/owner/views/run';
 
 export const needCommands = {
   estimate: query({
     about: 'The computed plan, and the most that planning may spend once the need is submitted. It is free.',
     input: needSchema,
+    result: z.object({ plan: planSchema, allowanceUsd: z.number() }),
     run: async (context, input) => {
       const { run, allowanceUsd } = await draftRun(context, input);
       return { plan: run.plan, allowanceUsd };
@@ -19,6 +22,7 @@ export const needCommands = {
   plan: action({
     about: 'Plans as submit would, within the same allowance, and starts nothing.',
     input: needSchema,
+    result: planSchema,
     run: async (context, input) => {
       const draft = await draftRun(context, input);
       if (draft.allowanceUsd === 0) return draft.run.plan;
@@ -31,6 +35,7 @@ export const needCommands = {
     about:
       'Plans a need and raises its plan card. Planning runs the referee once; with `wait` false it returns before that.',
     input: needSchema.extend({ wait: z.boolean().default(true) }),
+    result: runSchema,
     async run(context, { wait, ...need }) {
       await correctReverts(context);
       return showRun(context, await submitDraft(context, await draftRun(context, need), { wait }));
@@ -40,6 +45,7 @@ export const needCommands = {
   startDemo: action({
     about: 'Submits the scripted demo, which needs no key.',
     input: nothing,
+    result: runSchema,
     run: async (context) => {
       const { name, need, referee, model, budgetUsd, createRepository } = await context.loadDemo();
       const pins = { pattern: 'manager', model, budgetUsd };

@@ -9,6 +9,8 @@ import { closingReport } from '@/lib/owner/runs/closing-report';
 import { listRuns } from '@/lib/owner/runs/list';
 import { showRun } from '@/lib/owner/runs/show';
 import type { TranscriptPart } from '@/lib/owner/views';
+import { runSchema, runSummarySchema } from '@/lib/owner/views/run';
+import { transcriptEntrySchema } from '@/lib/owner/views/transcript';
 import { changesSince, NO_CHANGES, resultDiff } from '@/lib/supervisor/diffs';
 
 function partsOf(block: Block): TranscriptPart[] {
@@ -41,6 +43,7 @@ export const runCommands = {
       ids: z.array(id).max(1000).optional(),
       before: id.optional(),
     }),
+    result: runSummarySchema.array(),
     run: ({ db }, { limit, ids, before }) => {
       const timeOf = (id: string) => db.select({ at: runs.createdAt }).from(runs).where(eq(runs.id, id));
       return listRuns(
@@ -55,12 +58,14 @@ export const runCommands = {
   run: query({
     about: 'One run, with its Traffic after `afterSeq`.',
     input: ofRun.extend({ afterSeq: cursor.default(0) }),
+    result: runSchema,
     run: (context, { runId, afterSeq }) => showRun(context, runId, afterSeq),
   }),
 
   transcript: query({
     about: 'An agent’s conversation after `afterSeq`.',
     input: ofRun.extend({ handle, afterSeq: cursor.default(0) }),
+    result: transcriptEntrySchema.array(),
     run: async (context, { runId, handle, afterSeq }) => {
       const { db, changes } = context;
       await requireSighted(context, runId);
@@ -102,6 +107,7 @@ export const runCommands = {
   closingReport: query({
     about: 'What was done, what is left, where the files are and what it spent, as Markdown.',
     input: ofRun,
+    result: z.object({ markdown: z.string() }),
     run: async (context, { runId }) => ({ markdown: await closingReport(context, runId) }),
   }),
 };

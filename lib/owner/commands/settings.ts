@@ -2,11 +2,22 @@ import { z } from 'zod';
 import { badInput } from '@/lib/core/problem';
 import { CARES } from '@/lib/core/words';
 import { findModel, modelSchema } from '@/lib/model/catalog';
+import type { Model } from '@/lib/model/types';
 import { action, query } from '@/lib/owner/command';
 import type { Context } from '@/lib/owner/context';
 import { nothing, usd } from '@/lib/owner/fields';
 import { editSettings, readSettings, type Settings } from '@/lib/owner/settings-store';
-import type { SettingsView } from '@/lib/owner/views';
+import type { SandboxStatus } from '@/lib/workspace/types';
+
+export interface SettingsView {
+  /** Where the key comes from. The key itself is never shown. */
+  keySource: 'environment' | 'settings' | null;
+  catalog: (Model & { hasOwnKey: boolean })[];
+  careValues: Settings['careValues'];
+  search: { url: string; priceUsd: number; hasKey: boolean } | null;
+  sandbox: SandboxStatus;
+  database: Context['database'];
+}
 
 async function showSettings({ db, workspace, hasEnvironmentKey, database }: Context): Promise<SettingsView> {
   const { apiKey, catalog, serverKeys, careValues, search } = await readSettings(db);

@@ -10,6 +10,7 @@ import { handle, ofRun, oneOf, required, usd } from '@/lib/owner/fields';
 import { openNextRun } from '@/lib/owner/next-run';
 import { requireSighted } from '@/lib/owner/runs/blind-trial';
 import { awaitChore, changeRun, showRun } from '@/lib/owner/runs/show';
+import { runSchema } from '@/lib/owner/views/run';
 import { answerCard } from '@/lib/supervisor/answers';
 import { enclose } from '@/lib/supervisor/attachments';
 import { recordOutcome } from '@/lib/supervisor/attempts';
@@ -100,6 +101,7 @@ export const steeringCommands = {
       kind: oneOf('kind', ['directive', 'note']).default('directive'),
       attachments: attachmentsSchema,
     }),
+    result: runSchema,
     run: async (context, { handle, text, kind, ...input }) => {
       const attached = await readAttachments(input.attachments);
       const runId = await newestRunOfTeam(context, input.runId);
@@ -132,6 +134,7 @@ export const steeringCommands = {
   stop: action({
     about: 'Ends one agent’s turn or, with no handle, the run.',
     input: ofRun.extend({ handle: handle.optional() }),
+    result: runSchema,
     async run(context, { runId, handle }) {
       if (handle !== undefined) await awaitHiring(context, runId, handle);
       return changeRun(context, runId, (state) => {
@@ -151,6 +154,7 @@ export const steeringCommands = {
   wrapUp: action({
     about: 'Asks every member to finish the piece in hand and report.',
     input: ofRun,
+    result: runSchema,
     run: (context, { runId }) =>
       changeRun(context, runId, (state) => {
         requireLive(state);
@@ -161,12 +165,14 @@ export const steeringCommands = {
   resume: action({
     about: 'Ends a hold, and adds `addUsd` to the cap.',
     input: ofRun.extend({ addUsd: usd('amount to add').optional() }),
+    result: runSchema,
     run: (context, { runId, addUsd }) => changeRun(context, runId, (state) => resume(state, addUsd)),
   }),
 
   verdict: action({
     about: 'Judges a result, which writes or corrects its payoff row.',
     input: ofRun.extend({ verdict: oneOf('verdict', ['pass', 'fail']) }),
+    result: runSchema,
     run: (context, { runId, verdict }) =>
       changeRun(context, runId, (state) => {
         const { outcome, attempt, status } = state.run;

@@ -12,13 +12,14 @@ import { listRuns } from '@/lib/owner/runs/list';
 import { agentView } from '@/lib/owner/runs/present';
 import { isOnASide } from '@/lib/owner/runs/veil';
 import type { TeamSummary, TeamView } from '@/lib/owner/views';
+import { teamSchema, teamSummarySchema } from '@/lib/owner/views/team';
 import { answerCard } from '@/lib/supervisor/answers';
 import { openCards } from '@/lib/supervisor/cards';
 
 const MOST_LISTED = 200;
 
 /** The teams that ran most recently. One whose first plan was never approved has no members, and is left out. */
-async function listTeams(db: Db, filter: SQL): Promise<(TeamSummary & { allowedHosts: string[] })[]> {
+async function listTeams(db: Db, filter: SQL): Promise<TeamSummary[]> {
   const recent = db
     .select({ id: runs.teamId })
     .from(runs)
@@ -39,21 +40,11 @@ async function listTeams(db: Db, filter: SQL): Promise<(TeamSummary & { allowedH
     .where(inArray(teams.id, recent))
     .groupBy(teams.id)
     .orderBy(desc(max(runs.createdAt)));
-  return rows.map(
-    ({ team: { id, name, project, hires, demo, allowedHosts, createdAt }, spent, ...counts }) => {
-      return {
-        id,
-        name,
-        project,
-        hires,
-        demo,
-        allowedHosts,
-        ...counts,
-        spentUsd: toUsd(spent),
-        createdAt: createdAt.toISOString(),
-      };
-    },
-  );
+  return rows.map(({ team, spent, ...counts }) => {
+    const { id, name, project, hires, demo, allowedHosts } = team;
+    const [spentUsd, createdAt] = [toUsd(spent), team.createdAt.toISOString()];
+    return { id, name, project, hires, demo, allowedHosts, ...counts, spentUsd, createdAt };
+  });
 }
 
 async function showTeam(context: Context, teamId: string): Promise<TeamView> {
@@ -86,18 +77,21 @@ export const teamCommands = {
   teams: query({
     about: 'The teams that ran most recently.',
     input: nothing,
+    result: teamSummarySchema.array(),
     run: ({ db }) => listTeams(db, sql`${runs.approvedAt} is not null`),
   }),
 
   team: query({
     about: 'One team, with its members and runs.',
     input: ofTeam,
+    result: teamSchema,
     run: (context, { teamId }) => showTeam(context, teamId),
   }),
 
   setHires: action({
     about: 'Switches a team’s hires between ask and auto. Auto approves those that wait.',
     input: ofTeam.extend({ hires }),
+    result: teamSchema,
     run: async (context, { teamId, hires }) => {
       const { lastRunId } = await showTeam(context, teamId);
       await context.changes.change(lastRunId, (state) => {
