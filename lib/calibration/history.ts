@@ -1,7 +1,7 @@
 import picomatch from 'picomatch';
 import { refused } from '@/lib/core/problem';
 import { clip } from '@/lib/core/text';
-import { ownerGit, splitAtNul } from '@/lib/workspace/git';
+import { ownerSettings, splitAtNul, startGit } from '@/lib/workspace/git';
 import { refereeFiles } from '@/lib/workspace/referee-files';
 import { Store } from '@/lib/workspace/store';
 import type { Referee, Repository } from '@/lib/workspace/types';
@@ -25,8 +25,9 @@ const isProse = picomatch(['**/*.{md,rst,adoc}', '**/{CHANGE*,HISTORY*,NEWS*,REA
 export const REVERTS = /^This reverts commit ([0-9a-f]{40})/gm;
 const TRAILERS = /^([\w-]+-by|Change-Id): .*$|^\(cherry picked from commit \w+\)$/gim;
 
-export async function readGit(repository: string, args: string[]): Promise<string> {
-  const { stdout, stderr, failed } = await ownerGit(repository, args);
+export async function readGit(repository: string, args: string[], lines: string[] = []): Promise<string> {
+  const input = lines.map((line) => `${line}\n`).join('');
+  const { stdout, stderr, failed } = await startGit(repository, args, { input, env: ownerSettings() });
   if (failed) throw refused(`Git could not read ${repository}. Mend it and try again: ${stderr}`);
   return stdout;
 }

@@ -4,7 +4,7 @@ import type { Script } from '@/simulator/simulator';
 import { bash, brokenRepository, FIXED, REFEREE, write } from '../engine/fixtures';
 import { cast, HAIKU, openCard, SONNET, startEngine, type TestEngine } from '../support/engine';
 import { git } from '../support/repository';
-import { calibrate, history, keepAll, startTrial } from './fixtures';
+import { BOTH, calibrate, history, keepAll, startTrial } from './fixtures';
 import { commit } from './history';
 
 vi.setConfig({ testTimeout: 300_000 });
@@ -46,6 +46,30 @@ test('a runaway is given up with no card, and nobody can ask the owner', async (
   expect(await scoresOf(engine, repo)).toEqual(['Haiku 5.5 alone: 0/1', 'Sonnet 5.6 alone: 0/1']);
 });
 
+test('an attempt is given no way out to the project’s allowed hosts, though an ordinary run is', async () => {
+  const look = [bash('echo "proxy: $(printenv HTTPS_PROXY || echo none)"')];
+  const engine = await startEngine({ script: cast({ lead: look, 'task1.shape1': look }) });
+  const repo = history('a');
+  await engine.owner.saveProject({ path: repo, allowedHosts: ['127.0.0.1'] });
+  await keepAll(engine, repo);
+  await calibrate(engine, repo);
+  await engine.run({ repo });
+  expect(engine.requestsOf('task1.shape1')[1]?.lastText).toContain('proxy: none');
+  expect(engine.requestsOf('lead')[1]?.lastText).toContain('proxy: http://');
+});
+
+test('a calibration cannot be planned again as something else, and asks for no verdict', async () => {
+  const engine = await startEngine({ script: () => say('Done.') });
+  const repo = history('a');
+  await keepAll(engine, repo);
+  const planned = await engine.owner.calibrate({ repo, shapes: BOTH });
+  const replan = engine.owner.replan({ cardId: openCard(planned, 'plan').id, pins: { pattern: 'solo' } });
+  await expect(replan).rejects.toThrow('only the one shape');
+  const ended = { status: 'done', outcome: 'unverified' };
+  expect(await engine.approve(planned, 'plan')).toMatchObject({ ...ended, canGiveVerdict: false });
+  expect(await engine.run()).toMatchObject({ ...ended, canGiveVerdict: true });
+});
+
 test('nothing on the run screen ties a result to its shape until the owner has judged', async () => {
   const engine = await startEngine({
     script: cast({ 'lead.side2': [say('Use plums.')], '*': () => say('ANSWER: pears') }),
@@ -74,8 +98,16 @@ test('reverting a merged change corrects its row, and the owner has the last wor
   expect(await soloRows()).toMatchObject([{ success: true, anchor: 'referee' }]);
   git(repo, 'revert', '--no-edit', 'HEAD');
   expect(await soloRows()).toMatchObject([{ success: false, anchor: 'audit' }]);
+  git(repo, 'revert', '--no-edit', 'HEAD');
+  expect(await soloRows()).toMatchObject([{ success: true, anchor: 'audit' }]);
+  git(repo, 'revert', '--no-commit', 'HEAD');
+  git(repo, 'commit', '--message', 'Back it out');
+  expect(await soloRows()).toMatchObject([{ success: false, anchor: 'audit' }]);
   await engine.owner.verdict({ runId, verdict: 'pass' });
   expect(await soloRows()).toMatchObject([{ success: true, anchor: 'owner' }]);
+  await engine.owner.verdict({ runId, verdict: 'fail' });
+  git(repo, 'revert', '--no-edit', 'HEAD');
+  expect(await soloRows()).toMatchObject([{ success: false, anchor: 'owner' }]);
 });
 
 test('a calibration holds at its cap, and goes on after a restart when money is added', async () => {
