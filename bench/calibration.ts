@@ -2,12 +2,12 @@ import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { program } from 'commander';
 import { mean, probit } from 'simple-statistics';
-import { sureOf } from '@/lib/calibration/advice';
 import { Race } from '@/lib/calibration/race';
 import type { Score } from '@/lib/calibration/types';
 import { parsePayoffCsv } from '@/lib/payoff/csv';
 import { DEFAULT_CARE_VALUES } from '@/lib/planner/care';
 import { logistic, logit, sumBy } from '@/lib/planner/maths';
+import { solosWorth } from '@/lib/planner/priors';
 import { shapeKey } from '@/lib/planner/shapes';
 
 // npx tsx bench/calibration.ts [swe-bench.csv]: how often the race names the best shape, and for what share of the full cost.
@@ -34,42 +34,52 @@ interface World {
   worth: Map<string, number>;
 }
 
+/** Filled from a file's rows. A simulated shape is a solo. */
+const solosIn = new Map<string, number>();
+
 function race({ grid, worth }: World, successUsd: number) {
   const shapes = [...worth.keys()];
   const order = [...new Set(grid.map((score) => score.task))];
+  const raceOn = (scores: Score[]) =>
+    new Race(shapes, scores, successUsd, (shape) => solosIn.get(shape) ?? 1);
   const seen: Score[] = [];
   for (;;) {
-    const [next] = new Race(shapes, seen, successUsd).remaining(order, () => true);
+    const [next] = raceOn(seen).remaining(order, () => true);
     if (!next) break;
     seen.push(...grid.filter(({ task, shape }) => task === next.task && next.shapes.includes(shape)));
   }
   const regretOf = (shape = '') => Math.max(...worth.values()) - (worth.get(shape) ?? 0);
-  const ended = new Race(shapes, seen, successUsd);
+  const ended = raceOn(seen);
   return {
-    regret: regretOf(ended.leader()),
-    fullRegret: regretOf(new Race(shapes, grid, successUsd).leader()),
-    sure: sureOf(ended, ended.leader() ?? ''),
+    regret: regretOf(ended.leader),
+    fullRegret: regretOf(raceOn(grid).leader),
+    sure: ended.sureness(),
     share: sumBy(seen, (score) => score.costUsd) / sumBy(grid, (score) => score.costUsd),
   };
 }
 
-function report(name: string, count: number, worldOf: (trial: number, successUsd: number) => World): void {
-  for (const care of ['light', 'medium', 'high'] as const) {
-    const value = DEFAULT_CARE_VALUES[care];
-    const races = Array.from({ length: count }, (_, trial) => race(worldOf(trial, value), value));
-    const average = (pick: (each: (typeof races)[number]) => number | boolean) =>
-      mean(races.map(pick).map(Number));
-    const share = (pick: Parameters<typeof average>[0]) => `${(100 * average(pick)).toFixed(0)}%`;
-    const usd = (pick: Parameters<typeof average>[0]) => `$${average(pick).toFixed(3)}`;
-    const cells = [
-      `best ${share((each) => each.regret === 0)} (full ${share((each) => each.fullRegret === 0)})`,
-      `cost ${share((each) => each.share)}`,
-      `regret ${usd((each) => each.regret)} (full ${usd((each) => each.fullRegret)})`,
-      `said ${share((each) => each.sure)} sure`,
-    ];
-    console.log([name, care, ...cells].join(' | '));
-  }
+type Result = ReturnType<typeof race>;
+
+function print(name: string, races: Result[]): void {
+  const average = (pick: (each: Result) => number | boolean) => mean(races.map(pick).map(Number));
+  const share = (pick: Parameters<typeof average>[0]) => `${(100 * average(pick)).toFixed(1)}%`;
+  const usd = (pick: Parameters<typeof average>[0]) => `$${average(pick).toFixed(3)}`;
+  const cells = [
+    `best ${share((each) => each.regret === 0)} (full ${share((each) => each.fullRegret === 0)})`,
+    `cost ${share((each) => each.share)}`,
+    `regret ${usd((each) => each.regret)} (full ${usd((each) => each.fullRegret)})`,
+    `said ${share((each) => each.sure)} sure`,
+  ];
+  console.log([name, ...cells].join(' | '));
 }
+
+const report = (name: string, worldOf: (trial: number, successUsd: number) => World): Result[] =>
+  (['light', 'medium', 'high'] as const).flatMap((care) => {
+    const value = DEFAULT_CARE_VALUES[care];
+    const races = Array.from({ length: trials }, (_, trial) => race(worldOf(trial, value), value));
+    print(`${name} | ${care}`, races);
+    return races;
+  });
 
 /** The planner's prior cost of a task on each model of the catalog, cheapest first. */
 const COSTS_USD = [0.03, 0.43, 0.86, 1.56];
@@ -129,7 +139,9 @@ function sampled(scores: Score[], trial: number, successUsd: number): World {
 
 const [file] = program.args;
 if (file) {
-  const scores = parsePayoffCsv(readFileSync(file)).rows.map(
+  const { rows } = parsePayoffCsv(readFileSync(file));
+  for (const row of rows) solosIn.set(shapeKey(row), solosWorth(row));
+  const scores = rows.map(
     (row): Score => ({
       task: row.taskId,
       shape: shapeKey(row),
@@ -138,9 +150,11 @@ if (file) {
     }),
   );
   const claude = scores.filter(({ shape }) => shape.includes('claude'));
-  report('Claude shapes', trials, (trial, value) => sampled(claude, trial, value));
-  report('all shapes', trials, (trial, value) => sampled(scores, trial, value));
+  report('Claude shapes', (trial, value) => sampled(claude, trial, value));
+  report('all shapes', (trial, value) => sampled(scores, trial, value));
 } else {
-  for (const [name, cast] of Object.entries(CASTS))
-    report(name, trials, (trial, value) => simulated(cast(trial), trial, value));
+  const races = Object.entries(CASTS).flatMap(([name, cast]) =>
+    report(name, (trial, value) => simulated(cast(trial), trial, value)),
+  );
+  print('overall', races);
 }

@@ -1,7 +1,7 @@
-import { normalDistribution } from 'simple-statistics';
 import { groupBy } from '@/lib/payoff/group';
-import { varianceOf } from '@/lib/payoff/statistics';
-import { maxBy, sumBy } from '@/lib/planner/maths';
+import { maxBy } from '@/lib/planner/maths';
+import { DRAWS, drawWorth } from './posterior';
+import { type Reading, readingsOf } from './readings';
 import type { Score } from './types';
 
 // Shapes race over the same tasks. Each is worth value × its chance of success − its cost, as in the planner.
@@ -9,86 +9,61 @@ import type { Score } from './types';
 /** No shape is dropped on fewer shared tasks. */
 export const LEAST_TASKS = 5;
 /** A shape leaves once dropping it is expected to lose less than this share of a success on each task. */
-const NEGLIGIBLE_LOSS = 0.003;
+const NEGLIGIBLE_LOSS = 0.001;
 
-/** One shape set against another, on the tasks that both have a result for. */
-export interface Duel {
-  tasks: number;
-  /** The first's success rate and cost, minus the second's. */
-  success: number;
-  costUsd: number;
-  /** The second's mean cost. */
-  rivalCostUsd: number;
-  /** How much more the first is worth on each task, with its standard error. */
-  leadUsd: number;
-  errorUsd: number;
-}
-
-export const chanceOfLead = ({ leadUsd, errorUsd }: Duel): number =>
-  normalDistribution(leadUsd, 0, errorUsd, true);
-
-/** What choosing the second is expected to lose, for the chance that the first is the better. */
-function lossWithout(duel: Duel): number {
-  const density = normalDistribution(duel.leadUsd / duel.errorUsd, 0, 1);
-  return duel.leadUsd * chanceOfLead(duel) + duel.errorUsd * density;
+/** The mean over the draws. */
+function expected(amount: (draw: number) => number): number {
+  let total = 0;
+  for (let draw = 0; draw < DRAWS; draw++) total += amount(draw);
+  return total / DRAWS;
 }
 
 export class Race {
+  /** The shape that is expected to be worth most. Undefined until two have tried the same task. */
+  readonly leader: string | undefined;
   private readonly byShape: Map<string, Map<string, Score>>;
+  private readonly readings: Reading[];
+  private readonly worth: Map<string, Float64Array>;
 
   constructor(
     readonly shapes: string[],
     scores: Score[],
     private readonly successUsd: number,
+    /** A shape's cost, in solo attempts by its model. */
+    solosIn: (shape: string) => number = () => 1,
   ) {
     const groups = [...groupBy(scores, (score) => score.shape)];
     this.byShape = new Map(
       groups.map(([shape, own]) => [shape, new Map(own.map((each) => [each.task, each]))]),
     );
+    this.readings = readingsOf(shapes.flatMap((shape) => this.resultsOf(shape)));
+    this.worth = drawWorth(this.readings, successUsd, solosIn);
+    this.leader = maxBy(this.worth, ([, draws]) => expected((draw) => draws[draw] ?? 0))?.[0];
   }
 
   resultsOf(shape: string): Score[] {
     return [...(this.byShape.get(shape)?.values() ?? [])].filter((score) => score.success !== null);
   }
 
-  duel(shape: string, rival: string): Duel {
-    const pairs = this.resultsOf(shape).flatMap((own) => {
-      const other = this.byShape.get(rival)?.get(own.task);
-      return other && other.success !== null ? [{ own, other }] : [];
-    });
-    const leads = pairs.map(({ own, other }) => Number(own.success) - Number(other.success));
-    const costs = pairs.map(({ own, other }) => own.costUsd - other.costUsd);
-    const count = Math.max(1, pairs.length);
-    // One more win for each side (Bonett and Price), so that a short run of agreement is not taken for certainty.
-    const padded = pairs.length + 2;
-    const lead = sumBy(leads, Number) / padded;
-    const leadVariance = ((sumBy(leads, Math.abs) + 2) / padded - lead ** 2) / padded;
-    const costUsd = sumBy(costs, Number) / count;
-    return {
-      tasks: pairs.length,
-      success: sumBy(leads, Number) / count,
-      costUsd,
-      rivalCostUsd: sumBy(pairs, ({ other }) => other.costUsd) / count,
-      leadUsd: this.successUsd * lead - costUsd,
-      errorUsd: Math.sqrt(this.successUsd ** 2 * leadVariance + varianceOf(costs) / count),
-    };
+  /** How much more than the leader a shape is worth, in each draw. */
+  private gainOf(shape: string): (draw: number) => number {
+    const [own, leader] = [this.worth.get(shape), this.worth.get(this.leader ?? shape)];
+    return (draw) => (own?.[draw] ?? 0) - (leader?.[draw] ?? 0);
   }
 
-  /** The shape that is expected to lose least against its most dangerous rival. Undefined until one has a result. */
-  leader(): string | undefined {
-    const measured = this.shapes.filter((shape) => this.resultsOf(shape).length > 0);
-    const risk = (shape: string) =>
-      Math.max(0, ...measured.map((rival) => (rival === shape ? 0 : lossWithout(this.duel(rival, shape)))));
-    return maxBy(measured, (shape) => -risk(shape));
+  /** The chance that none of these shapes is worth more than the leader. */
+  sureness(rivals = this.shapes): number {
+    const gains = rivals.filter((rival) => this.worth.has(rival)).map((rival) => this.gainOf(rival));
+    return expected((draw) => Number(gains.every((gain) => gain(draw) <= 0)));
   }
 
   /** The leader and all that may yet beat it. One that was dropped comes back if the leader falters. */
   contenders(): string[] {
-    const leader = this.leader();
     return this.shapes.filter((shape) => {
-      if (leader === undefined || shape === leader) return true;
-      const duel = this.duel(shape, leader);
-      return duel.tasks < LEAST_TASKS || lossWithout(duel) > NEGLIGIBLE_LOSS * this.successUsd;
+      const tasks = this.readings.find((reading) => reading.shape === shape)?.tasks ?? 0;
+      if (shape === this.leader || tasks < LEAST_TASKS) return true;
+      const gain = this.gainOf(shape);
+      return expected((draw) => Math.max(0, gain(draw))) > NEGLIGIBLE_LOSS * this.successUsd;
     });
   }
 

@@ -114,7 +114,7 @@ export const calibration: Pattern<Progress> = {
   board(state, brief) {
     const terms = termsOf(brief);
     const race = raceAt(terms.care, terms, [...terms.known, ...state.scores]);
-    const [leader, contenders] = [race.leader(), race.contenders()];
+    const [leader, contenders] = [race.leader, race.contenders()];
     const entries = terms.entrants.map(({ shape, label }): Entry => {
       const key = shapeKey(shape);
       const results = race.resultsOf(key);

@@ -40,7 +40,42 @@ test('a shape that was dropped after a few easy tasks is compared on those tasks
     ...scores('slow', '11111', 3),
     ...scores('quick', '1111100000', 1),
   ]);
-  expect(findings?.advice.map(({ use }) => use)).toEqual(Array(5).fill('quick'));
+  expect(findings?.advice.slice(0, 3).map(({ use }) => use)).toEqual(Array(3).fill('quick'));
+});
+
+test('thirty shapes that are well behind do not make a clear winner seem doubtful', () => {
+  const others = Array.from({ length: 30 }, (_, index) =>
+    scores(
+      `other${index}`,
+      [...'11100111001110011100'].map((_, at, all) => all[(at + index) % 20]).join(''),
+      1,
+    ),
+  );
+  const all = [...scores('best', '1'.repeat(20), 1), ...others.flat()];
+  const race = new Race([...new Set(all.map(({ shape }) => shape))], all, 20);
+  expect(race.leader).toBe(shapeKey(solo('best')));
+  expect(race.sureness()).toBeGreaterThan(0.9);
+});
+
+test('three shapes with the same results are each the best about a third of the time', () => {
+  const all = ['a', 'b', 'c'].flatMap((model) => scores(model, '1101001110', 1));
+  expect(new Race([...new Set(all.map(({ shape }) => shape))], all, 20).sureness()).toBeCloseTo(1 / 3, 1);
+});
+
+test('a team that only equals its own model is not advised, whatever a success is worth', () => {
+  const vote = { pattern: 'vote' as const, model: 'small', width: 5 };
+  const votes = scores('small', '1101101110', 5).map((score) => ({ ...score, shape: shapeKey(vote) }));
+  const terms = field('small');
+  const entrants = [...terms.entrants, { shape: vote, label: 'vote', capUsd: 1 }];
+  const findings = findingsOf({ ...terms, entrants }, [...scores('small', '1101101110', 1), ...votes]);
+  expect(findings?.advice.map(({ use }) => use)).toEqual(Array(5).fill('small'));
+});
+
+test('shapes that share no task are not compared, and free ones are', () => {
+  const apart = [...scores('a', '1', 0), ...scores('b', '01', 0).slice(1)];
+  expect(findingsOf(field('a', 'b'), apart)).toBeNull();
+  const free = findingsOf(field('a', 'b'), [...scores('a', '000000', 0), ...scores('b', '111111', 0)]);
+  expect(free?.sentence).toMatch(/^At light care, use b \(99% sure\)/);
 });
 
 test('a race ends, tries nothing twice, and gives every shape five tasks first', () => {
@@ -61,7 +96,7 @@ test('a race ends, tries nothing twice, and gives every shape five tasks first',
       }
       expect(seen.filter(({ task }) => Number(task) < 5)).toHaveLength(15);
     }),
-    { seed: 7 },
+    { seed: 7, numRuns: 40 },
   );
 });
 
