@@ -30,6 +30,8 @@ interface State extends Round {
 }
 
 const MAX_ROUNDS = 3;
+const PASSED =
+  'The reviewer passed this commit. No referee has run on it, so read the diff before you merge.';
 
 const verdictOf = ({ review }: Round): Verdict | null =>
   review && hasFinished(review) ? readVerdict(review.addendum ?? review.report) : null;
@@ -44,7 +46,7 @@ function vetoOf(state: State): string | null {
   return verdict === 'fail' ? `The reviewer had not passed the work after ${MAX_ROUNDS} rounds.` : null;
 }
 
-function finish(state: State): Step<State> {
+function finish(state: State, brief: Brief): Step<State> {
   const build = state.overtakenBy ?? state.build;
   const { review } = state;
   const veto = vetoOf(state);
@@ -54,13 +56,21 @@ function finish(state: State): Step<State> {
   const ending = build.status === 'working' ? 'stopped' : build.status;
   return {
     state,
-    effects: [{ type: 'finish', ending, report, commit: build.commit, ...(veto && { veto }) }],
+    effects: [
+      {
+        type: 'finish',
+        ending,
+        report,
+        commit: build.commit,
+        ...(veto ? { veto } : !brief.referee && { recommendation: PASSED }),
+      },
+    ],
   };
 }
 
 function submit(earlier: Round[], build: Member, brief: Brief): Step<State> {
   const state = { earlier, build, review: null, overtakenBy: null };
-  if (!hasFinished(build)) return finish(state);
+  if (!hasFinished(build)) return finish(state, brief);
   const handle = `${brief.head}.reviewer`;
   const isFirst = earlier.length === 0;
   const text = message('review/review', brief, {
@@ -80,7 +90,7 @@ function hearReview(before: State, review: Member, brief: Brief): Step<State> {
   const verdict = verdictOf(state);
   const rounds = [...state.earlier, { build, review }];
   const canGoOn = hasFinished(review) && rounds.length < MAX_ROUNDS;
-  if (overtakenBy) return canGoOn ? submit(rounds, overtakenBy, brief) : finish(state);
+  if (overtakenBy) return canGoOn ? submit(rounds, overtakenBy, brief) : finish(state, brief);
 
   // A reviewer who mended the work in its own checkout has passed something other than the builder's commit.
   const edited = review.commit !== build.commit;
@@ -92,7 +102,7 @@ function hearReview(before: State, review: Member, brief: Brief): Step<State> {
     };
   }
 
-  if (verdict !== 'fail' || !canGoOn) return finish(state);
+  if (verdict !== 'fail' || !canGoOn) return finish(state, brief);
   const text = message('review/revise', brief, { exhibits: signedExhibits([{ ...review, patch: '' }]) });
   return {
     state: { earlier: rounds, build: atWork(brief.head, brief), review: null, overtakenBy: null },

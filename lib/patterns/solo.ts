@@ -1,6 +1,7 @@
 import { formatMoney, type Money } from '@/lib/core/money';
 import { prompt } from '@/lib/core/prompt';
 import type { Shape } from '@/lib/core/words';
+import { labelOf } from '@/lib/planner/wording';
 import type { Brief, Effect, Pattern, Reported, Step } from '@/lib/supervisor/pattern';
 import type { Check } from '@/lib/workspace/types';
 
@@ -37,7 +38,10 @@ function judge({ failedCosts }: State, claim: Reported, check: Check, brief: Bri
   }
   const effects: Effect[] = [
     { type: 'record', ...attempt, success: false },
-    { type: 'note', text: `The referee failed the work of ${shape.model}, so ${next.model} starts afresh.` },
+    {
+      type: 'note',
+      text: `The referee failed the work of ${labelOf(shape, brief)}, so ${labelOf(next, brief)} starts afresh.`,
+    },
     { type: 'restart', handle: brief.head, model: next.model, text: taskMessage(brief) },
   ];
   return { state, effects };
@@ -72,9 +76,9 @@ export const solo: Pattern<State> = {
       : claim
         ? 'The referee is checking its work.'
         : 'At work.';
-    const entries = rungs.map(({ model }, rung) => {
+    const entries = rungs.map((shape, rung) => {
       const failedCost = failedCosts[rung];
-      const entry = { handle: brief.head, label: `Rung ${rung + 1}: ${model}` };
+      const entry = { handle: brief.head, label: `Rung ${rung + 1}: ${labelOf(shape, brief)}` };
       if (failedCost !== undefined)
         return {
           ...entry,

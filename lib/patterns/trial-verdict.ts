@@ -1,7 +1,7 @@
 import { digestOf } from '@/lib/core/digest';
 import { formatMoney } from '@/lib/core/money';
 import type { Shape } from '@/lib/core/words';
-import { nameShape } from '@/lib/planner/wording';
+import { type Labelled, labelOf, nameShape } from '@/lib/planner/wording';
 import type { Effect, PatternEvent, Result, Step } from '@/lib/supervisor/pattern';
 
 // Which of a trial's two results is kept: by the referee's word, or else by the owner's.
@@ -12,6 +12,7 @@ export type Ladder = [Shape, ...Shape[]];
 export interface Side {
   handle: string;
   ladder: Ladder;
+  name: string;
   result: Returned | null;
 }
 type Done = Side & { result: Returned };
@@ -27,7 +28,8 @@ const BOTH = 'Both';
 const NEITHER = 'Neither';
 const LETTERS = ['A', 'B'];
 
-export const nameOf = (ladder: Shape[]): string => ladder.map((shape) => nameShape(shape)).join(', then ');
+export const nameOf = (ladder: Shape[], labels: Labelled): string =>
+  ladder.map((shape) => nameShape(shape, labelOf(shape, labels))).join(', then ');
 export const isDone = (side: Side): side is Done => side.result !== null;
 const isStanding = ({ result }: Done) => result.ending === 'finished' && result.outcome !== 'fail';
 const cheapest = (sides: Done[]) => sides.toSorted((a, b) => a.result.cost - b.result.cost)[0];
@@ -46,10 +48,8 @@ export function keep(
   verdict: Partial<Result> = {},
 ): Step<TrialState> {
   const { ending, report, commit, check } = side.result;
-  const costs = state.sides.map(
-    ({ ladder, result }) => `${nameOf(ladder)} cost ${formatMoney(result?.cost ?? 0)}`,
-  );
-  const summary = `Trial: ${why} This is the work of ${nameOf(side.ladder)}. In all, ${costs.join(', and ')}.`;
+  const costs = state.sides.map(({ name, result }) => `${name} cost ${formatMoney(result?.cost ?? 0)}`);
+  const summary = `Trial: ${why} This is the work of ${side.name}. In all, ${costs.join(', and ')}.`;
   return {
     state: { ...state, kept: side.handle },
     effects: [
@@ -96,7 +96,7 @@ export function judge(
 ): Step<TrialState> {
   const good = shuffled(sides).filter((_, at) => choice === BOTH || choice === LETTERS[at]);
   const best = cheapest(good);
-  const key = shuffled(sides).map(({ ladder }, at) => `${LETTERS[at]} was ${nameOf(ladder)}`);
+  const key = shuffled(sides).map(({ name }, at) => `${LETTERS[at]} was ${name}`);
   const kept = best ?? first;
   const step = keep(state, kept, `you chose “${choice}”. ${key.join(', and ')}.`, {
     outcome: best ? 'pass' : 'fail',

@@ -34,7 +34,7 @@ export const trial: Pattern<TrialState> = {
     const { planned, added, extraUsd } = match;
     const judged = referee === 'fails' ? 'The referee decides' : 'You judge the two results blind';
     return {
-      label: `Also try ${nameOf(added.ladder)}`,
+      label: `Also try ${nameOf(added.ladder, plan)}`,
       text: `The planner is not sure which is better. A trial gives the need to both, for about ${formatUsd(added.expectedCostUsd)} more. ${judged}, the better is kept, and both are recorded.`,
       extraUsd,
       options: [planned, added.ladder],
@@ -46,6 +46,7 @@ export const trial: Pattern<TrialState> = {
     const sides = (brief.options as Ladder[]).map((ladder, at) => ({
       handle: `${head}.side${at + 1}`,
       ladder,
+      name: nameOf(ladder, brief),
       result: null,
     }));
     const job = { task, notes, base, start: base, referee: null, inherits: true } as const;
@@ -74,9 +75,9 @@ export const trial: Pattern<TrialState> = {
 
   board({ sides, kept }) {
     const entries = sides.map(
-      ({ handle, ladder, result }): Entry => ({
+      ({ handle, name, result }): Entry => ({
         handle,
-        label: nameOf(ladder),
+        label: name,
         text: kept ? (result?.report ?? '') : result ? 'Done.' : 'At work.',
         mark: handle === kept ? 'chosen' : result ? 'done' : 'pending',
       }),

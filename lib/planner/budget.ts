@@ -1,11 +1,11 @@
 import { toUsd } from '@/lib/core/money';
 import type { Shape } from '@/lib/core/words';
-import { findModel } from '@/lib/model/catalog';
 import { worstCase } from '@/lib/model/pricing';
 import type { Model } from '@/lib/model/types';
+import type { Routing } from './crew-routing';
 import type { Ladder } from './ladder';
 import { entry, sumBy } from './maths';
-import { headcountOf } from './priors';
+import { headcountOf, meanOverMembers } from './priors';
 
 const CALL = { inputTokens: 10_000, outputTokens: 8_000 };
 /** One task often costs two or three times the mean, and a cap that is too tight only makes a hold. */
@@ -23,17 +23,15 @@ export function tidy(usd: number): number {
   return (step * unit) / 100;
 }
 
-export function budgeter(catalog: readonly Model[]) {
-  const calls = new Map<string, number>();
-  const callUsd = (model: string) =>
-    entry(calls, model, () =>
-      toUsd(worstCase(findModel(catalog, model), CALL.inputTokens, CALL.outputTokens)),
-    );
+const worstCallUsd = (model: Model): number => toUsd(worstCase(model, CALL.inputTokens, CALL.outputTokens));
+
+export function budgeter(catalog: readonly Model[], crew?: Routing) {
+  const calls = new Map<Shape, number>();
+  const callUsd = (shape: Shape) =>
+    entry(calls, shape, () => meanOverMembers(shape, catalog, crew, worstCallUsd));
   /** What the ledger holds back at the ladder's dearest moment, if each agent has one call reserved. */
   const reservedUsd = ({ rungs }: Ladder<Shape>, spareCalls: number) =>
-    Math.max(
-      ...rungs.map(({ estimate: { shape } }) => callUsd(shape.model) * (headcountOf(shape) + spareCalls)),
-    );
+    Math.max(...rungs.map(({ estimate: { shape } }) => callUsd(shape) * (headcountOf(shape) + spareCalls)));
 
   return {
     /** The least with which a middling task can climb every rung. */

@@ -3,6 +3,7 @@ import type { Care, Shape } from '@/lib/core/words';
 import type { Model } from '@/lib/model/types';
 import { budgeter, tidy } from './budget';
 import { EFFORT_FOR_CARE } from './care';
+import type { Routing } from './crew-routing';
 import { estimator } from './estimate';
 import { type Evidence, NO_EVIDENCE, weightOfAll } from './evidence';
 import { forecastOf, rowsBehind } from './forecast';
@@ -21,6 +22,7 @@ export interface PlanContext {
   catalog: readonly Model[];
   careValues: Record<Care, number>;
   assessment?: Assessment;
+  crew?: Routing;
 }
 
 const RUNNERS_UP = 3;
@@ -42,14 +44,15 @@ function runnersUp(others: Option<Shape>[], bestTeam: Option<Shape> | undefined)
 }
 
 /** Picks the shape and cap that are worth most for a need, and says why. Pure and deterministic. */
-export function plan(request: PlanRequest, { evidence, catalog, careValues, assessment }: PlanContext): Plan {
+export function plan(request: PlanRequest, context: PlanContext): Plan {
+  const { evidence, catalog, careValues, assessment, crew } = context;
   checkSteering(request, catalog);
   const taskType = request.taskType ?? assessment?.taskType ?? guessTaskType(request);
   const effort = EFFORT_FOR_CARE[request.care];
   const successUsd = careValues[request.care];
   const own = evidence.get(taskType) ?? NO_EVIDENCE;
-  const estimate = estimator(evidence, catalogPrior(catalog, request.hasRepository));
-  const { needUsd, capUsd } = budgeter(catalog);
+  const estimate = estimator(evidence, catalogPrior(catalog, request.hasRepository, crew));
+  const { needUsd, capUsd } = budgeter(catalog, crew);
 
   const choiceOf = (shapes: Shape[], limitUsd: number): Choice<Shape> => ({
     estimates: shapes.map((shape) => estimate(taskType, shape)),
@@ -105,6 +108,7 @@ export function plan(request: PlanRequest, { evidence, catalog, careValues, asse
     taskType,
     effort,
     budgetUsd,
+    labels: Object.fromEntries(catalog.map(({ id, label }) => [id, label])),
     reasons: reasonsFor(decision, words),
     solo: showsSolo ? alternative(solo) : null,
     runnersUp: runnersUp(others, bestTeam).map(alternative),

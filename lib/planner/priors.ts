@@ -1,9 +1,11 @@
 import type { Effort } from '@/lib/core/words';
+import { findModel } from '@/lib/model/catalog';
 import type { Model } from '@/lib/model/types';
 import { COST_AT_EFFORT } from './care';
+import type { Routing } from './crew-routing';
 import type { Prior } from './estimate';
 import type { Slant } from './ladder';
-import { logistic } from './maths';
+import { logistic, sumBy } from './maths';
 import { type RecordedShape, widthOf } from './shapes';
 import type { Assessment } from './types';
 
@@ -38,6 +40,22 @@ const TALK: Record<string, number> = { ceo: 1.25, committee: 1.5, rotation: 1.25
 export const solosWorth = (shape: RecordedShape): number =>
   headcountOf(shape) * (Object.hasOwn(TALK, shape.pattern) ? (TALK[shape.pattern] ?? 1) : 1);
 
+/** How many solo attempts the choice of its model is a choice for. A crew's model is its lead's alone. */
+export const stakeOf = (shape: RecordedShape): number => (shape.pattern === 'crew' ? 1 : solosWorth(shape));
+
+/** The mean of an amount over a shape's members. A crew's lead stands in for a model that is not in the catalog. */
+export function meanOverMembers(
+  { pattern, model }: RecordedShape,
+  catalog: readonly Model[],
+  crew: Routing | undefined,
+  amount: (model: Model) => number,
+): number {
+  const lead = findModel(catalog, model);
+  const others = pattern === 'crew' && crew ? [crew.scout, crew.builder, crew.tester, crew.reviewer] : [];
+  const members = [lead, ...others.map((id) => catalog.find((each) => each.id === id) ?? lead)];
+  return sumBy(members, amount) / members.length;
+}
+
 /** Where published results put a pattern, given the log-odds of its model alone. See docs/planner.md. */
 function chanceAs(shape: RecordedShape, soloLogOdds: number): number {
   const solo = logistic(soloLogOdds);
@@ -63,7 +81,7 @@ export const unpricedPrior =
     costUsd: soloCostUsd * solosWorth(shape),
   });
 
-export function catalogPrior(catalog: readonly Model[], hasRepository: boolean): Prior {
+export function catalogPrior(catalog: readonly Model[], hasRepository: boolean, crew?: Routing): Prior {
   const models = new Map(catalog.map((model) => [model.id, model]));
   const size = hasRepository ? 1 : SIZE_WITHOUT_REPOSITORY;
   // Imported rows may name other models. With no price to compare, they teach nothing about cost.
@@ -73,7 +91,7 @@ export function catalogPrior(catalog: readonly Model[], hasRepository: boolean):
     if (!model) return stranger(shape);
     return {
       chance: (ease) => chanceAs(shape, logOddsFromPrice(model) + ease),
-      costUsd: typicalCostUsd(model) * size * solosWorth(shape),
+      costUsd: meanOverMembers(shape, catalog, crew, typicalCostUsd) * size * solosWorth(shape),
     };
   };
 }

@@ -3,7 +3,7 @@ import type { Estimate } from './estimate';
 import type { TypeEvidence } from './evidence';
 import { Ladder, type Slant } from './ladder';
 import { maxBy } from './maths';
-import { solosWorth } from './priors';
+import { stakeOf } from './priors';
 import { type Proof, prover } from './proof';
 import { isSolo, type RecordedShape } from './shapes';
 
@@ -49,7 +49,7 @@ export function select<S extends RecordedShape>(
   const incumbents = incumbentsOf(starters);
   // Whoever insists on a team says that the work is worth that many attempts. Without this, the
   // planner would win the width back by staffing it with the weakest model.
-  const successUsd = choice.successUsd * Math.min(...incumbents.map(({ shape }) => solosWorth(shape)));
+  const successUsd = choice.successUsd * Math.min(...incumbents.map(({ shape }) => stakeOf(shape)));
   const worth = ({ ladder }: Option<S>) => ladder.worth(successUsd);
 
   const rivals = incumbents.filter((estimate) => fits(ground.with(estimate)));

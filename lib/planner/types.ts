@@ -34,6 +34,8 @@ export interface Plan extends Forecast {
   effort: Effort;
   budgetUsd: number;
   reasons: string[];
+  /** By model id, for those who put a shape into words with no catalog at hand. */
+  labels?: Record<string, string>;
   /** The best solo that the same money buys; null when that is the pick. */
   solo: Forecast | null;
   runnersUp: Forecast[];

@@ -9,6 +9,7 @@ import { clamp } from './maths';
 import type { Proof } from './proof';
 import type { Option } from './select';
 import { isSolo } from './shapes';
+import type { Plan } from './types';
 
 export const list = new Intl.ListFormat('en-GB');
 
@@ -35,9 +36,11 @@ const NAMES: Record<PatternName, (model: string, width: number) => string> = {
   calibration: () => 'a calibration',
 };
 
-/** With no catalog at hand, the model goes by its id. */
-export const nameShape = ({ pattern, model, width }: Shape, label = model): string =>
-  NAMES[pattern](label, width);
+export type Labelled = Pick<Plan, 'labels'>;
+
+export const labelOf = ({ model }: Shape, { labels }: Labelled): string => labels?.[model] ?? model;
+
+export const nameShape = ({ pattern, width }: Shape, label: string): string => NAMES[pattern](label, width);
 
 /** Puts shapes, ladders and the evidence on them into words. */
 export class Wording {

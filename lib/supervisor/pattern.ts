@@ -17,6 +17,7 @@ export interface Brief {
   head: string;
   shape: Shape;
   ladder: Shape[];
+  labels?: Plan['labels'];
   /** The commit that members start from. */
   base: string;
   referee: { command: string; digest: string; before: Check; hidden: boolean } | null;
@@ -84,6 +85,8 @@ export interface Result {
   check?: Check;
   /** Why this work may not be merged, such as a review that it did not pass. */
   veto?: string;
+  /** For the merge card of `commit`, from a pattern that has checked the work in its own way. */
+  recommendation?: string;
   /** For a pattern that has had checks of its own run. `pass` and `fail` make a payoff row. */
   outcome?: Outcome;
   /** The pattern has offered its work itself, so no merge card follows. */

@@ -3,6 +3,7 @@ import type { PatternName } from '@/lib/core/words';
 import type { Db } from '@/lib/db/db';
 import type { Model } from '@/lib/model/types';
 import { fromRows } from '@/lib/payoff/store';
+import { readRouting } from '@/lib/planner/crew-routing';
 import { digest } from '@/lib/planner/evidence';
 import { plan } from '@/lib/planner/plan';
 import { checkSteering } from '@/lib/planner/steering';
@@ -36,6 +37,7 @@ export async function computePlan(
     catalog: modelsFor(provider, request),
     careValues: provider.careValues,
     assessment: assessment ?? undefined,
+    crew: request.pins.pattern === 'crew' ? await readRouting(db) : undefined,
   });
 }
 

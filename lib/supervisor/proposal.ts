@@ -51,6 +51,7 @@ export function propose(state: RunState, job: Proposal): Assignment {
       head,
       shape: shapeOf(plan),
       ladder: plan.ladder,
+      labels: plan.labels,
       base: job.start,
       referee: job.signed ?? null,
       options: job.options ?? null,

@@ -55,6 +55,7 @@ it('takes a bug through a false green, a second round, merge, deploy and the nex
   const atDeploy = await team.approve(atMerge, 'merge');
   expect([contentOf(repo, 'refund.js'), contentOf(repo, TEST_FILE)]).toEqual([FIX, FULL_TESTS]);
   expect(atDeploy.outcome).toBeNull();
+  expect(openCard(atDeploy, 'deploy').recommendation).toContain(`It ships with 1 minor: “${MINOR}”.`);
   const done = await team.approve(atDeploy, 'deploy');
   expect(done).toMatchObject({ status: 'done', outcome: 'pass', canOfferMerge: false });
   expect(await team.rows()).toEqual([]);

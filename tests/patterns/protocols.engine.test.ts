@@ -190,6 +190,7 @@ describe('a review pair', () => {
 
     expect(team.requestsOf('lead')[2]!.lastText).toContain('It says wrong.');
     const { commit } = openCard(run, 'merge').detail as { commit: string };
+    expect(openCard(run, 'merge').recommendation).toMatch(/^The reviewer passed this commit/);
     expect(run.boards[0]!.entries.at(-1)!.label).toBe(`Review of ${commit.slice(0, 7)}: passed`);
     expect(await merged(team, run, repo)).toEqual({ answer: 'right' });
   });

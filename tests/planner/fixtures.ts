@@ -4,8 +4,8 @@ import type { Model } from '@/lib/model/types';
 import type { PayoffRow } from '@/lib/payoff/row';
 import { DEFAULT_CARE_VALUES } from '@/lib/planner/care';
 import { digest } from '@/lib/planner/evidence';
-import { plan } from '@/lib/planner/plan';
-import type { Assessment, Forecast, PlanRequest } from '@/lib/planner/types';
+import { type PlanContext, plan } from '@/lib/planner/plan';
+import type { Forecast, PlanRequest } from '@/lib/planner/types';
 
 export const NOW = new Date('2027-01-04T12:00:00Z');
 export const daysAgo = (days: number) => new Date(NOW.getTime() - days * 86_400_000);
@@ -50,7 +50,7 @@ export const request = (overrides: Partial<PlanRequest> = {}): PlanRequest => ({
 export const planFor = (
   overrides: Partial<PlanRequest> = {},
   rows: PayoffRow[] = [],
-  context: { catalog?: Model[]; assessment?: Assessment; careValues?: typeof DEFAULT_CARE_VALUES } = {},
+  context: Partial<PlanContext> = {},
 ) =>
   plan(request(overrides), {
     evidence: digest(rows, NOW),

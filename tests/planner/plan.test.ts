@@ -147,3 +147,15 @@ describe('seeds', () => {
     });
   });
 });
+
+test('a crew’s cap follows the models of its roles, and its lead is the model that a solo would be', () => {
+  const crewOn = (model: string, pins = {}) =>
+    planFor({ pins: { pattern: 'crew', ...pins } }, [], {
+      crew: { scout: model, builder: model, tester: model, reviewer: model, blocker: model },
+    });
+  const soloUsd = (model: string) => planFor({ pins: solo(model) }).expectedCostUsd;
+  const cheaplyLed = crewOn('large', { model: 'small' });
+  expect(cheaplyLed.expectedCostUsd).toBeCloseTo(soloUsd('small') + 4 * soloUsd('large'));
+  expect(cheaplyLed.budgetUsd).toBeGreaterThan(3 * cheaplyLed.expectedCostUsd);
+  expect(crewOn('large').model).toBe(planFor().model);
+});

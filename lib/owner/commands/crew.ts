@@ -3,7 +3,7 @@ import { findModel } from '@/lib/model/catalog';
 import { action, query } from '@/lib/owner/command';
 import { nothing, oneOf, required } from '@/lib/owner/fields';
 import { readSettings } from '@/lib/owner/settings-store';
-import { ROUTE_NAMES, ROUTES, readRouting, saveRouting } from '@/lib/patterns/crew/routing';
+import { ROUTE_NAMES, ROUTES, readRouting, saveRouting } from '@/lib/planner/crew-routing';
 
 export const crewCommands = {
   crewRouting: query({

@@ -4,7 +4,7 @@ import type { Desk } from './desk';
 import { end } from './ending';
 import type { OutputOf } from './jobs/jobs';
 import { rememberSlice } from './lessons';
-import { recommendation, sliceReport } from './report';
+import { deployCaveat, recommendation, sliceReport } from './report';
 import { openNextSlice } from './specifying';
 import { known } from './state';
 
@@ -24,6 +24,7 @@ export function offer(desk: Desk): void {
     proof: recheck,
     report: sliceReport(work),
     recommendation: recommendation(work),
+    caveat: deployCaveat(work),
   });
 }
 

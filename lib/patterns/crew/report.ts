@@ -1,4 +1,4 @@
-import { plural } from '@/lib/core/text';
+import { oneLine, plural } from '@/lib/core/text';
 import { allFindings, isDeclined, isSerious, minorsOf, verdictOf } from './findings';
 import type { OutputOf } from './jobs/jobs';
 import { type CheckedReceipt, isVerified } from './jobs/receipts';
@@ -133,6 +133,11 @@ export function recommendation(work: Work): string {
   return doubts.length > 0
     ? `Read the report first. ${proven}, but ${doubts.join(', and ')}.`
     : `Merge. ${proven}, and the Reviewer approves it.`;
+}
+
+export function deployCaveat(work: Work): string {
+  const minors = minorsOf(work).map(({ scenario }) => `“${oneLine(scenario, 200)}”`);
+  return minors.length > 0 ? `It ships with ${plural(minors.length, 'minor')}: ${minors.join('; ')}.` : '';
 }
 
 export function fateText({ fate }: Work): string {

@@ -1,3 +1,4 @@
+import type { Routing } from '@/lib/planner/crew-routing';
 import type { Delivered } from '@/lib/supervisor/delivery/types';
 import type { Check } from '@/lib/workspace/types';
 import type { Build, Review, ReviewFinding, SliceSpec } from './forms';
@@ -6,7 +7,6 @@ import type { OutputOf } from './jobs/jobs';
 import type { Mutant } from './jobs/mutations';
 import type { Proof } from './jobs/proof';
 import type { Checked } from './jobs/receipts';
-import type { Routing } from './routing';
 
 export type Role = 'scout' | 'lead' | 'builder' | 'tester' | 'reviewer';
 export type Phase = 'scout' | 'spec' | 'go' | 'build' | 'proof' | 'review' | 'deliver';

@@ -42,7 +42,7 @@ export function raiseDeployCard(state: RunState, deployment: Deployment, command
   );
   raiseCard(state, {
     title: `Deploy ${commit.slice(0, 7)} of ${branch}${last ? ' again' : ''}?`,
-    recommendation: recommendDeploy(deployment),
+    recommendation: [recommendDeploy(deployment), deployment.caveat].filter(Boolean).join(' '),
     detail: { ...deployment, command: commands.command, check: commands.check, kind: 'deploy' },
   });
 }

@@ -13,7 +13,7 @@ const CANNOT_BE_RECALLED: Errand['do'][] = ['merge', 'publish', 'send-back', 'de
 export const offerResult = (state: RunState): void => addChore(state, { do: 'offer' });
 
 export function offerSlice(state: RunState, { id: assignmentId }: Assignment, slice: Slice): void {
-  const { commit, base, title, before, after, proof, report, recommendation } = slice;
+  const { commit, base, title, before, after, proof, report, recommendation, caveat } = slice;
   // With no repository there is nothing to merge into, so the slice stays where it is.
   if (!state.team.repository)
     return tellFate(state, { assignmentId }, { fate: 'published', head: commit, deploy: null });
@@ -27,6 +27,7 @@ export function offerSlice(state: RunState, { id: assignmentId }: Assignment, sl
     proof,
     report,
     recommendation,
+    caveat,
     notes: [],
   };
   addChore(state, { do: 'offer', assignmentId, offer });

@@ -30,6 +30,10 @@ export const merge: ChoreWork<'merge'> = (context, { cardId }) =>
     return (state) => {
       state.editRun({ mergedAs: commit });
       tellOwner(state, `Merged into ${branch} as ${commit.slice(0, 7)}.`);
-      raiseDeployCard(state, { commit, branch, head, last: null, ...sameOffer(detail) }, commands);
+      raiseDeployCard(
+        state,
+        { commit, branch, head, last: null, caveat: detail.caveat, ...sameOffer(detail) },
+        commands,
+      );
     };
   });

@@ -18,7 +18,7 @@ export function resultOffer(state: RunState): Offer | null {
     after: isChecked ? check : null,
     proof: top.referee && { referee: top.referee, base: top.base },
     report: report ?? '',
-    recommendation: null,
+    recommendation: (top.result?.commit === commit && top.result.recommendation) || null,
     notes: [],
   };
 }

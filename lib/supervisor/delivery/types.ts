@@ -13,6 +13,8 @@ export interface Slice {
   /** Markdown: the evidence and the verdict. */
   report: string;
   recommendation: string;
+  /** What the deploy card is to add to its recommendation. */
+  caveat?: string;
 }
 
 export type Delivered =
@@ -74,7 +76,7 @@ export interface MergeDetail extends Offer {
   conflicts: string[];
 }
 
-export interface Deployment extends Offered {
+export interface Deployment extends Offered, Pick<Slice, 'caveat'> {
   commit: string;
   branch: string;
   /** What a slice's pattern is to build on next. */

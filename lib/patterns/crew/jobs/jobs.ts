@@ -1,12 +1,13 @@
 import { refused } from '@/lib/core/problem';
 import type { Audit, Mutation, ReviewFinding } from '@/lib/patterns/crew/forms';
-import { readRouting, requireRunnable } from '@/lib/patterns/crew/routing';
+import { readRouting } from '@/lib/planner/crew-routing';
 import type { JobContext } from '@/lib/supervisor/pattern';
 import { authorshipOf } from './authorship';
 import { admitTests, type GatingTests } from './gating-tests';
 import { tryMutations } from './mutations';
 import { prove } from './proof';
 import { checkReceipts } from './receipts';
+import { requireRunnable } from './route';
 import { takeBack } from './take-back';
 
 interface Probe {

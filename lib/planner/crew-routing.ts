@@ -1,8 +1,6 @@
 import { eq } from 'drizzle-orm';
-import { refused } from '@/lib/core/problem';
 import type { Db } from '@/lib/db/db';
 import { settings } from '@/lib/db/schema/settings';
-import type { Provider } from '@/lib/supervisor/services';
 
 /** Who does what, by the cost of a miss. The lead runs on the plan's model. */
 export const ROUTES = {
@@ -32,18 +30,4 @@ export async function saveRouting(db: Db, value: Routing): Promise<void> {
     .insert(settings)
     .values({ name: NAME, value })
     .onConflictDoUpdate({ target: settings.name, set: { value } });
-}
-
-/** No other model stands in for one that cannot run: the run holds until the owner has chosen. */
-export function requireRunnable(routing: Routing, { catalog, endpointOf }: Provider): void {
-  for (const name of ROUTE_NAMES) {
-    const model = catalog.find(({ id }) => id === routing[name]);
-    if (model && endpointOf(model)) continue;
-    const [fault, cure] = model
-      ? ['has no API key', 'Add a key']
-      : ['is not in the catalog', 'Add it with its prices'];
-    throw refused(
-      `The crew’s ${ROUTES[name].label} is routed to ${routing[name]}, which ${fault}. ${cure}, or change the crew’s routing, under Settings.`,
-    );
-  }
 }
