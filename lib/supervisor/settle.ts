@@ -35,9 +35,9 @@ const isQuiet = (state: RunState): boolean =>
   !state.assignments.find((assignment) => assignment.status !== 'closed') &&
   !awaitsOwner(state);
 
-function finalStatus({ run }: RunState, { ending, check, veto }: Result): RunStatus {
+function finalStatus({ run }: RunState, { ending, veto }: Result): RunStatus {
   if (ending === 'stopped') return 'stopped';
-  if (ending === 'finished' && check?.result !== 'fail' && !veto) return 'done';
+  if (ending === 'finished' && run.check?.result !== 'fail' && !veto) return 'done';
   return run.wrappingUp ? 'stopped' : 'failed';
 }
 

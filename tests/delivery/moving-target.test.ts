@@ -42,6 +42,7 @@ test('work is judged by the tests that the branch gained meanwhile, and is mende
   });
   const run = await headcount.run({ repo, referee: REFEREE });
   expect(offerIn(run).after).toMatchObject({ result: 'fail', restored: [] });
+  expect(run.outcome).toBe('fail');
   expect(openCard(run, 'merge').recommendation).toContain('Send it back');
 
   await headcount.owner.sendBack({ cardId: openCard(run, 'merge').id });
@@ -50,6 +51,18 @@ test('work is judged by the tests that the branch gained meanwhile, and is mende
   expect(headcount.requestsOf('lead')[3]!.lastText).toContain('sum(2, 3, 4)');
   expect(offerIn(mended).after).toMatchObject({ result: 'pass', restored: [] });
   expect(pathsIn(mended)).toEqual(['sum.js']);
+  expect(mended.outcome).toBe('pass');
+});
+
+test('a run whose work fails on the moved branch does not end as done', async () => {
+  const repo = brokenRepository();
+  const headcount = await startEngine({ script: fixes });
+  const first = await headcount.run({ repo, referee: REFEREE });
+  commit(repo, { 'test/sum.test.js': STRICTER });
+  await expect(headcount.approve(first, 'merge')).rejects.toThrow('main has moved');
+  const ended = await headcount.deny(await headcount.settled(first.id), 'merge');
+  expect(ended).toMatchObject({ status: 'failed', outcome: 'fail' });
+  expect(await headcount.rows()).toMatchObject([{ success: true }]);
 });
 
 test('with no referee, a clean merge goes ahead though the branch has moved', async () => {

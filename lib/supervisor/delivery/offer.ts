@@ -7,7 +7,7 @@ import type { RunState } from '@/lib/supervisor/state';
 import { noteCopy, tellFate, tellOwner } from './fate';
 import { forAgents, forOwner } from './holdout';
 import { rebaseRun } from './rebase';
-import { resultOffer } from './result';
+import { outcomeNow, resultOffer } from './result';
 import { standingOf, targetOf } from './target';
 import type { MergeDetail, Offer } from './types';
 import { recommend } from './wording';
@@ -83,7 +83,8 @@ export const offer: ChoreWork<'offer'> = async (context, errand) => {
   const hasChanged = errand.handedBack || detail.base !== given.base;
   const follow = hasChanged && !assignmentId ? await followResult(context, detail) : null;
   return (state) => {
-    if (!assignmentId) state.editRun({ commit, check: after, mergedAs: null });
+    if (!assignmentId)
+      state.editRun({ commit, check: after, outcome: outcomeNow(state, detail), mergedAs: null });
     follow?.(state);
     // Only now, so that a copy whose check was cut short can be handed back again.
     if (errand.handedBack) noteCopy(state, errand.handedBack);

@@ -1,4 +1,5 @@
 import { oneLine } from '@/lib/core/text';
+import type { Outcome } from '@/lib/core/words';
 import { topAssignment } from '@/lib/supervisor/hierarchy';
 import type { RunState } from '@/lib/supervisor/state';
 import type { Offer } from './types';
@@ -21,4 +22,13 @@ export function resultOffer(state: RunState): Offer | null {
     recommendation: (top.result?.commit === commit && top.result.recommendation) || null,
     notes: [],
   };
+}
+
+/** Work that passed can fail once the branch's commits or the owner's are in it. Its payoff row stands. */
+export function outcomeNow(state: RunState, { before, after }: Offer): Outcome | null {
+  const { outcome, check } = state.run;
+  const hadPassed = topAssignment(state)?.result?.check?.result === 'pass';
+  if (!outcome || !hadPassed || !after || after.result === check?.result) return outcome;
+  if (after.result === 'fail') return 'fail';
+  return before?.result === 'fail' ? 'pass' : 'unverified';
 }
