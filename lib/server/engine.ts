@@ -28,6 +28,8 @@ export interface EngineOptions extends Credentials {
   /** Without it the database is embedded, and the caller must hold the lock on `home`. */
   databaseUrl?: string;
   tools?: Tool[];
+  /** How long closing waits for model calls in flight. */
+  graceMs?: number;
 }
 
 /** All of Headcount but its HTTP: the database, the supervisor and the owner's commands. */
@@ -44,6 +46,7 @@ export async function openEngine({
   home,
   databaseUrl,
   tools = allTools(),
+  graceMs,
   ...credentials
 }: EngineOptions): Promise<Engine> {
   const [database, workspace] = await Promise.all([
@@ -95,7 +98,7 @@ export async function openEngine({
     async close() {
       await stopRoutine();
       await pauseMining(db);
-      await supervisor.close();
+      await supervisor.close(graceMs);
       bus.close();
       await Promise.all([demo.close(), workspace.close()]);
       await database.close();

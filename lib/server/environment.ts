@@ -43,6 +43,8 @@ export const engineOptions = (home: string) => ({
   stallMs: stallMs(),
   apiKey: variable('ANTHROPIC_API_KEY'),
   baseUrl: variable('ANTHROPIC_BASE_URL'),
+  // Docker kills a container ten seconds after asking it to stop.
+  graceMs: 8000,
 });
 
 export type Fingerprints = Record<string, string>;

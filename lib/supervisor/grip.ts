@@ -14,6 +14,9 @@ export class ClaimLost extends Error {}
 export class Grip {
   private readonly controller = new AbortController();
   readonly signal = this.controller.signal;
+  /** The process is stopping, so no further step may begin here. */
+  isLeaving = false;
+  private isPaying = false;
 
   constructor(
     readonly changes: Changes,
@@ -30,6 +33,20 @@ export class Grip {
     if (outcome) return outcome.value;
     this.letGo();
     throw new ClaimLost();
+  }
+
+  /** Marks a model call as in flight. Cut off, it would be charged its worst case and made again. */
+  payingFor<T>(call: Promise<T>): Promise<T> {
+    this.isPaying = true;
+    return call.finally(() => {
+      this.isPaying = false;
+    });
+  }
+
+  leave(graceMs: number): void {
+    this.isLeaving = true;
+    if (this.isPaying) setTimeout(() => this.letGo(), graceMs).unref();
+    else this.letGo();
   }
 
   /** Ends its model call and commands. */

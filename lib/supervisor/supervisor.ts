@@ -58,13 +58,13 @@ export class Supervisor {
     return (await runsWithWork(this.services.db)).length > 0;
   }
 
-  /** Hands back what it is running, for the next process to go on with. */
-  async close(): Promise<void> {
+  /** Hands back what it is running, for the next process to go on with. A model call gets `graceMs` to end. */
+  async close(graceMs = 0): Promise<void> {
     this.closing = true;
-    clearInterval(this.timer);
     await this.queue.stop();
-    for (const grip of this.grips) grip.letGo();
+    for (const grip of this.grips) grip.leave(graceMs);
     await Promise.all(this.busyUntil.values());
+    clearInterval(this.timer);
   }
 
   /** A job only starts the work: graphile-worker would keep a dead process's job locked for hours. */
@@ -120,6 +120,7 @@ export class Supervisor {
     try {
       // First, or a process that was paused would take its own claims for a dead one's.
       await Promise.all([...this.grips].map((grip) => renew(grip).catch(ignoreLostClaim)));
+      if (this.closing) return;
       await this.sweep(new Date());
       await this.regrant();
       if (this.services.machine) await checkIn(this.services.db, this.services.machine);

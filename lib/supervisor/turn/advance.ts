@@ -7,6 +7,7 @@ import type { Move, Next } from '@/lib/supervisor/progress';
 import { patternOf } from '@/lib/supervisor/protocol';
 import type { Agent } from '@/lib/supervisor/records';
 import type { RunState } from '@/lib/supervisor/state';
+import { wake } from '@/lib/supervisor/status';
 import type { Tool } from '@/lib/supervisor/tool';
 import { endTurn } from '@/lib/supervisor/turn-end';
 import { type CallStep, hold, startCall } from './start-call';
@@ -45,6 +46,12 @@ function startTool(state: RunState, agent: Agent, next: Tools, tools: Tool[], ca
     rounds: work === agent.lastWork ? agent.rounds : 0,
   });
   return { do: 'tool', call };
+}
+
+/** Leaves the turn between two steps, for whichever process claims it next. */
+export function handBack(state: RunState, agent: Agent): void {
+  if (agent.next.do === 'tools') state.agents.edit(agent, { next: { ...agent.next, parked: true } });
+  wake(state, agent, { activity: 'Waiting for Headcount to start again' });
 }
 
 /** Takes a turn as far as it can go inside a commit, and returns the step that follows. Null ends it. */

@@ -32,7 +32,9 @@ export async function callModelFor(turn: Turn, step: CallStep): Promise<Outcome>
   const onText = (text: string) =>
     turn.services.bus.publish({ type: 'text', runId: turn.run.id, handle: agent.handle, text });
   const endpoint = turn.provider.endpointOf(model);
-  const answer = endpoint ? await callModel(endpoint, request, { signal, onText }) : noKeyFor(model);
+  const answer = endpoint
+    ? await turn.grip.payingFor(callModel(endpoint, request, { signal, onText }))
+    : noKeyFor(model);
   if (answer.type === 'failure') signal.throwIfAborted();
 
   const isTooLong =

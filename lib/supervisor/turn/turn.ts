@@ -13,7 +13,7 @@ import type { Provider, Services } from '@/lib/supervisor/services';
 import type { RunState } from '@/lib/supervisor/state';
 import type { Tool, ToolContext } from '@/lib/supervisor/tool';
 import type { Checkout, Environment, TeamFiles } from '@/lib/workspace/types';
-import { advance, type Step } from './advance';
+import { advance, handBack, type Step } from './advance';
 
 /** The checkout could not be made. That is the project's fault, so the model is not told to mend it. */
 export class NoCheckout extends Error {}
@@ -29,7 +29,7 @@ export class Turn implements ToolContext {
 
   private constructor(
     readonly services: Services,
-    private readonly grip: Grip,
+    readonly grip: Grip,
     readonly provider: Provider,
     readonly tools: Tool[],
     public team: Team,
@@ -73,6 +73,7 @@ export class Turn implements ToolContext {
       const addedSoFar = () =>
         state.outbox.messages.slice(before).filter((message) => message.agentId === id);
       outcome(state, agent);
+      if (this.grip.isLeaving && agent.fence === fence) handBack(state, agent);
       const conversation = [...this.messages, ...addedSoFar()];
       const step = agent.fence === fence ? advance(state, agent, this, conversation) : null;
       return { step, added: addedSoFar(), snapshot: snapshotOf(state, id) };
