@@ -2,7 +2,7 @@ import { readFileSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { onTestFinished } from 'vitest';
 import type { RunView } from '@/lib/owner/views';
-import { type Move, use } from '@/simulator/moves';
+import { type Move, say, use } from '@/simulator/moves';
 import { makeRepository } from '../support/repository';
 
 export const BROKEN = 'exports.sum = (a, b) => a - b;\n';
@@ -28,6 +28,9 @@ export const bash = (command: string) => use('bash', { command });
 export const hire = (handle: string, more: object = {}) =>
   use('hire', { handle, need: `The job of ${handle}.`, ...more });
 export const direct = (to: string, text: string) => use('send', { to, text });
+export const ask = (question: string) =>
+  use('ask', { question, options: ['red', 'blue'], recommendation: 'red' });
+export const WAIT = say('Waiting.');
 export const together = (...moves: Move[]): Move => ({ tools: moves.flatMap((move) => move.tools ?? []) });
 /** A step that needs no checkout, and so takes no time. */
 export const busywork = (more: Move = {}): Move => ({
