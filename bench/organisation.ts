@@ -82,15 +82,18 @@ async function addIdleAgents({ db }: Engine): Promise<void> {
   );
 }
 
+const cpuOf = ({ cpuPercent }: { cpuPercent: number }) => cpuPercent.toFixed(2);
+
 const table = [];
 for (const database of ['postgres', 'embedded']) {
   const home = mkdtempSync(path.join(tmpdir(), 'headcount-bench-'));
   const databaseUrl = database === 'postgres' ? await createDatabase(postgres.url) : undefined;
   const engine = await openEngine({ home, databaseUrl, ...simulator.endpoint });
   const [cached, wakes] = [await cacheShare(engine), await wakeTimes(engine)];
-  const before = await atRest();
+  // The first rest still tidies up after the work above, so it is no baseline.
+  const [first, before] = [await atRest(), await atRest()];
   await addIdleAgents(engine);
-  const after = await atRest();
+  const [after, later] = [await atRest(), await atRest()];
   table.push({
     database,
     'wake ms, median': median(wakes).toFixed(1),
@@ -98,7 +101,8 @@ for (const database of ['postgres', 'embedded']) {
     'cache reads': `${(100 * cached).toFixed(1)}%`,
     'idle: heap MB added': (after.heapMb - before.heapMb).toFixed(1),
     'idle: RSS MB added': (after.rssMb - before.rssMb).toFixed(1),
-    'CPU % before, after': `${before.cpuPercent.toFixed(2)}, ${after.cpuPercent.toFixed(2)}`,
+    'CPU % before': [first, before].map(cpuOf).join(', '),
+    'CPU % after': [after, later].map(cpuOf).join(', '),
   });
   await engine.close();
   rmSync(home, { recursive: true });
