@@ -8,7 +8,7 @@ export interface Bus {
   subscribe(listener: (event: Event) => void): () => void;
   /** Asks other processes for the text that a run's agents stream, until the returned function is called. */
   wantText(runId: string): () => void;
-  close(): void;
+  close(): Promise<void>;
 }
 
 type Message = Event | { type: 'want'; runId: string } | { type: 'who-wants' };
@@ -26,7 +26,7 @@ export function localBus(): Bus {
       return () => void emitter.off('event', listener);
     },
     wantText: () => () => {},
-    close: () => void emitter.removeAllListeners(),
+    close: async () => void emitter.removeAllListeners(),
   };
 }
 
@@ -76,10 +76,9 @@ export function sharedBus(pool: Pool): Bus {
       channel.send({ type: 'want', runId });
       return () => void ours.delete(wish);
     },
-    close() {
+    async close() {
       clearInterval(repeating);
-      channel.close();
-      local.close();
+      await Promise.all([channel.close(), local.close()]);
     },
   };
 }

@@ -12,7 +12,8 @@ const PART_LENGTH = 1900;
 
 export interface Channel<Message> {
   send(message: Message): void;
-  close(): void;
+  /** Sends what is left, if it can. */
+  close(): Promise<void>;
 }
 
 interface Parts<Message> {
@@ -36,27 +37,26 @@ function payloadsOf(sender: string, batch: unknown[]): string[] {
 export function openChannel<Message>(pool: Pool, parts: Parts<Message>): Channel<Message> {
   const self = newId('process');
   let outbox: Message[] = [];
-  let isSending = false;
+  let sending: Promise<void> | undefined;
   let listener: PoolClient | undefined;
   let closed = false;
 
   // NOTIFY takes a database-wide lock at commit, so it stays out of the commits that cause it.
   async function drain() {
-    isSending = true;
     while (outbox.length > 0) {
       await sleep(GATHER_MS);
-      if (closed) return;
       const batch = parts.condense(outbox.splice(0), false);
       try {
         const notify = 'select pg_notify($1, payload) from unnest($2::text[]) payload';
         await pool.query(notify, [CHANNEL, payloadsOf(self, batch)]);
       } catch (error) {
         log.warn(`Could not tell other processes of a change: ${rootMessageOf(error)}`);
-        await sleep(RETRY_MS, undefined, { ref: false });
+        if (closed) break;
+        await sleep(RETRY_MS);
         outbox = parts.condense([...batch, ...outbox], true);
       }
     }
-    isSending = false;
+    sending = undefined;
   }
 
   function hangUp() {
@@ -91,12 +91,14 @@ export function openChannel<Message>(pool: Pool, parts: Parts<Message>): Channel
 
   return {
     send(message) {
+      if (closed) return;
       outbox.push(message);
-      if (!isSending) void drain();
+      sending ??= drain();
     },
-    close() {
+    async close() {
       closed = true;
       hangUp();
+      await sending;
     },
   };
 }

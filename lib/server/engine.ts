@@ -19,7 +19,7 @@ import { Supervisor } from '@/lib/supervisor/supervisor';
 import type { Tool } from '@/lib/supervisor/tool';
 import { connectedTools } from '@/lib/tools/mcp';
 import { allTools } from '@/lib/tools/tools';
-import { withTravel } from '@/lib/workspace/travel';
+import { withTravel } from '@/lib/workspace/store/travel';
 import { openWorkspace } from '@/lib/workspace/workspace';
 import { LazyDemo } from './demo';
 
@@ -99,8 +99,7 @@ export async function openEngine({
       await stopRoutine();
       await pauseMining(db);
       await supervisor.close(graceMs);
-      bus.close();
-      await Promise.all([demo.close(), workspace.close()]);
+      await Promise.all([bus.close(), demo.close(), workspace.close()]);
       await database.close();
     },
   };

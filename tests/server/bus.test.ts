@@ -9,10 +9,7 @@ import { eventually } from '../support/waiting';
 async function join(connectionString: string) {
   const pool = new pg.Pool({ connectionString }).on('error', () => {});
   const bus = sharedBus(pool);
-  onTestFinished(() => {
-    bus.close();
-    return pool.end();
-  });
+  onTestFinished(() => bus.close().then(() => pool.end()));
   const heard: Event[] = [];
   bus.subscribe((event) => heard.push(event));
   await eventually(() => expect(heard.splice(0)).toEqual([{ type: 'missed' }]));
@@ -73,4 +70,12 @@ test('a process that lost its connection is told that it may have missed somethi
   );
   await eventually(() => expect(server.heard).toEqual([{ type: 'missed' }]));
   await flush(worker, server);
+});
+
+test('what a process publishes as it stops is still sent', async () => {
+  const url = await createTestDatabase();
+  const [worker, server] = [await join(url), await join(url)];
+  worker.publish({ type: 'changed', runId: 'last' });
+  await worker.close();
+  await eventually(() => expect(server.heard).toEqual([{ type: 'changed', runId: 'last' }]));
 });
