@@ -2,8 +2,8 @@ import picomatch from 'picomatch';
 import { refused } from '@/lib/core/problem';
 import { clip } from '@/lib/core/text';
 import { ownerSettings, splitAtNul, startGit } from '@/lib/workspace/git';
-import { refereeFiles } from '@/lib/workspace/referee-files';
-import { Store } from '@/lib/workspace/store';
+import { refereeFiles } from '@/lib/workspace/referee/referee-files';
+import { Store } from '@/lib/workspace/store/store';
 import type { Referee, Repository } from '@/lib/workspace/types';
 import type { Drop } from './drops';
 

@@ -1,6 +1,6 @@
 import { git, ownerGit, ownerSettings, splitAtNul } from '@/lib/workspace/git';
 import { type Contents, readFiles } from '@/lib/workspace/read-files';
-import type { Trees } from '@/lib/workspace/trees';
+import type { Trees } from '@/lib/workspace/store/trees';
 
 /** A project's files at one commit. Each is read once. */
 export interface Snapshot {

@@ -7,7 +7,7 @@ import { findings } from '@/lib/db/schema/memory';
 import { runs } from '@/lib/db/schema/teams';
 import type { Waiting } from '@/lib/memory/filing';
 import type { Finding } from '@/lib/memory/finding';
-import { compareTests } from '@/lib/workspace/compare-tests';
+import { compareTests } from '@/lib/workspace/referee/compare-tests';
 import { canProve } from './attempts';
 import type { Result } from './pattern';
 import { projectOf } from './recall';

@@ -5,8 +5,8 @@ import { isProblem, messageOf, refused, rootMessageOf } from '@/lib/core/problem
 import type { Db } from '@/lib/db/db';
 import { agents, teams } from '@/lib/db/schema/teams';
 import { SCHEMA_VERSION } from '@/lib/db/version';
-import { Parcels } from '@/lib/workspace/parcels';
-import { Store } from '@/lib/workspace/store';
+import { Parcels } from '@/lib/workspace/store/parcels';
+import { Store } from '@/lib/workspace/store/store';
 import type { Workspace } from '@/lib/workspace/types';
 import { openWorkspace } from '@/lib/workspace/workspace';
 import { version } from '@/package.json';

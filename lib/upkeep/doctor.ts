@@ -6,7 +6,7 @@ import { DEFAULT_CATALOG } from '@/lib/model/catalog';
 import type { Model } from '@/lib/model/types';
 import { removeTree } from '@/lib/workspace/disk';
 import { startGit } from '@/lib/workspace/git';
-import { Store } from '@/lib/workspace/store';
+import { Store } from '@/lib/workspace/store/store';
 import { openWorkspace } from '@/lib/workspace/workspace';
 
 const PRICES_LAST_DAYS = 90;

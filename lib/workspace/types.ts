@@ -1,5 +1,5 @@
-import type { Deliveries } from './delivery';
-import type { Trees } from './trees';
+import type { Deliveries } from './delivery/delivery';
+import type { Trees } from './store/trees';
 
 export type SandboxStatus = { works: true } | { works: false; cause: string; cure: string };
 

@@ -5,8 +5,8 @@ import { Agent, fetch, ProxyAgent, type Response } from 'undici';
 import { badInput, isProblem, messageOf, refused } from '@/lib/core/problem';
 import { oneLine, storable } from '@/lib/core/text';
 import { type AddressPolicy, isPublicAddress, pinnedTo, routeTo } from './addresses';
-import { readUpTo } from './diff';
 import { shallowPart } from './markup';
+import { readUpTo } from './read-up-to';
 
 const SECONDS = 30;
 const REDIRECT_LIMIT = 10;

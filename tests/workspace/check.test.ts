@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { compareTests } from '@/lib/workspace/compare-tests';
+import { compareTests } from '@/lib/workspace/referee/compare-tests';
 import type { Environment } from '@/lib/workspace/types';
 import { never, startTeam } from './support';
 

@@ -2,7 +2,7 @@ import { chmodSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { isAllowedHost, parseEnvironment } from '@/lib/workspace/environment';
-import { seatbeltProfile } from '@/lib/workspace/seatbelt';
+import { seatbeltProfile } from '@/lib/workspace/sandbox/seatbelt';
 import { suggestEnvironment } from '@/lib/workspace/suggest';
 import { tempDir } from '../support/folder';
 import { startServer } from '../support/http';

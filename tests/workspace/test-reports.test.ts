@@ -1,8 +1,8 @@
 import { spawnSync } from 'node:child_process';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { compareTests } from '@/lib/workspace/compare-tests';
-import { parseReport } from '@/lib/workspace/test-reports';
+import { compareTests } from '@/lib/workspace/referee/compare-tests';
+import { parseReport } from '@/lib/workspace/referee/test-reports';
 import type { TestResult } from '@/lib/workspace/types';
 import { tempDir } from '../support/folder';
 import { writeFiles } from '../support/repository';

@@ -12,7 +12,7 @@ import { deployCommandsOf, offerDeploy } from '@/lib/supervisor/delivery/deploy-
 import { canOfferMerge, offerResult } from '@/lib/supervisor/delivery/hooks';
 import type { DeliveryErrand } from '@/lib/supervisor/delivery/types';
 import type { Card } from '@/lib/supervisor/records';
-import { requireBranchName } from '@/lib/workspace/publish';
+import { requireBranchName } from '@/lib/workspace/delivery/publish';
 import { checkoutCommands } from './checkout';
 
 const MOST_COMMENTS = 100;

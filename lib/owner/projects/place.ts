@@ -6,7 +6,7 @@ import type { Context } from '@/lib/owner/context';
 import type { Need } from '@/lib/owner/need';
 import type { Run, Team } from '@/lib/supervisor/records';
 import { withoutCredentials } from '@/lib/workspace/environment';
-import { commandLine } from '@/lib/workspace/referee-files';
+import { commandLine } from '@/lib/workspace/referee/referee-files';
 import { inspectRepository, startingAt } from '@/lib/workspace/repository';
 import type { Environment, Referee, Repository } from '@/lib/workspace/types';
 import { projectAt, projectById } from './store';

@@ -5,7 +5,7 @@ import { openCards, withdraw } from '@/lib/supervisor/cards';
 import { addChore } from '@/lib/supervisor/errands';
 import { send } from '@/lib/supervisor/messages';
 import type { RunState } from '@/lib/supervisor/state';
-import { listNames } from '@/lib/workspace/merge';
+import { listNames } from '@/lib/workspace/names';
 import type { TeamFiles } from '@/lib/workspace/types';
 import { noteCopy, sameOffer } from './fate';
 import { isDelivering } from './hooks';

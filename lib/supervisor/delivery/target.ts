@@ -1,5 +1,5 @@
 import type { ChoreContext } from '@/lib/supervisor/chores/context';
-import type { Target } from '@/lib/workspace/merge';
+import type { Target } from '@/lib/workspace/delivery/merge';
 import type { TeamFiles } from '@/lib/workspace/types';
 
 export function targetOf({ team, run }: Pick<ChoreContext, 'team' | 'run'>): Target {

@@ -1,5 +1,5 @@
 import { plural } from '@/lib/core/text';
-import { compareTests } from '@/lib/workspace/compare-tests';
+import { compareTests } from '@/lib/workspace/referee/compare-tests';
 import type { Check, TestComparison } from '@/lib/workspace/types';
 import type { DeployAttempt, MergeDetail } from './types';
 

@@ -1,9 +1,9 @@
 import { clip, oneLine } from '@/lib/core/text';
 import type { Reading } from '@/lib/patterns/crew/read-block';
 import type { JobContext } from '@/lib/supervisor/pattern';
-import { compareTests } from '@/lib/workspace/compare-tests';
-import { couldNotRun } from '@/lib/workspace/missing';
-import { refereeParts } from '@/lib/workspace/referee-files';
+import { compareTests } from '@/lib/workspace/referee/compare-tests';
+import { couldNotRun } from '@/lib/workspace/referee/missing';
+import { refereeParts } from '@/lib/workspace/referee/referee-files';
 import type { Check, Referee } from '@/lib/workspace/types';
 import { addedLines, rerun } from './rerun';
 

@@ -1,0 +1,125 @@
+import { totalmem } from 'node:os';
+import { finished } from 'node:stream/promises';
+import { badInput, refused } from '@/lib/core/problem';
+import { isAllowedHost, toolchainFaults, toolchainPath } from '@/lib/workspace/environment';
+import { IDENTITY } from '@/lib/workspace/git';
+import { Output } from '@/lib/workspace/output';
+import type { Job } from '@/lib/workspace/sandbox/confinement';
+import { enter, launch } from '@/lib/workspace/sandbox/launcher';
+import { NO_WAY_OUT, type WayOut, withNetwork } from '@/lib/workspace/sandbox/network';
+import { blanking, spellings } from '@/lib/workspace/setup/credentials';
+import type { CommandResult } from '@/lib/workspace/types';
+import type { Room } from './room';
+
+/** Linux takes no argument longer than 128 KiB. */
+const COMMAND_LIMIT = 120_000;
+const DEFAULT_ALLOWANCE = { memoryMb: Math.floor(totalmem() / 2 ** 21), processes: 1024 };
+
+const COMMAND_ENV = {
+  ...IDENTITY,
+  LANG: 'C.UTF-8',
+  TERM: 'dumb',
+  CI: '1',
+  NO_COLOR: '1',
+  GIT_EDITOR: 'true',
+  npm_config_update_notifier: 'false',
+};
+
+interface Options {
+  timeoutMs: number;
+  signal?: AbortSignal;
+  readOnly?: boolean;
+  /** Set-up has variables and hosts of its own, and no services. */
+  setup?: { credentials: Record<string, string>; mayVisit(host: string): boolean };
+  /** Keeps long output in a file that the agent can read. */
+  keepOutput?: boolean;
+  onOutput?(chunk: Buffer): void;
+}
+
+export interface Ran {
+  result: CommandResult;
+  /** The sandbox or a service did not start. */
+  sandboxFailed: boolean;
+}
+
+/** Runs a shell command in a room, with the project's environment around it. */
+export async function runCommand(room: Room, command: string, options: Options): Promise<Ran> {
+  if (command.includes('\0')) throw badInput('A command cannot contain a NUL character. Remove it.');
+  if (Buffer.byteLength(command) > COMMAND_LIMIT) {
+    throw badInput(`A command can be ${COMMAND_LIMIT} bytes at most. Write it to a file and run that.`);
+  }
+  const { sandbox, environment } = room;
+  const [fault] = toolchainFaults(environment, sandbox.home);
+  if (fault) throw refused(fault);
+  const { allowedHosts = [] } = environment;
+  const run = (way: WayOut) => collect(room, describeJob(room, command, options, way), options, way);
+  if (!options.setup && allowedHosts.length === 0) return run(NO_WAY_OUT);
+  return withNetwork(sandbox, options.setup?.mayVisit ?? ((host) => isAllowedHost(allowedHosts, host)), run);
+}
+
+function describeJob(room: Room, command: string, options: Options, way: WayOut): Job {
+  const { sandbox, environment } = room;
+  const { timeoutMs, signal, setup, readOnly } = options;
+  const writable = !readOnly;
+  return {
+    argv: enter([...way.bridge, ...launch(command, setup ? { ...environment, services: [] } : environment)]),
+    mounts: [
+      { ...room.layered(room.checkout), writable },
+      { ...room.layered(room.home), writable },
+      room.tmp,
+      // On disk, because files in memory would escape the limit on it.
+      { ...room.tmp, inside: '/dev/shm' },
+      room.output,
+      ...(environment.toolchains ?? []).map((dir) => ({ host: dir, inside: dir })),
+      ...way.mounts,
+    ],
+    env: {
+      ...COMMAND_ENV,
+      HOME: sandbox.pathOf(room.home),
+      TMPDIR: sandbox.pathOf(room.tmp),
+      ...way.env,
+      ...setup?.credentials,
+    },
+    path: toolchainPath(environment),
+    ports: environment.allowedHosts?.includes('localhost') ? ['*'] : way.ports,
+    allowance: { ...DEFAULT_ALLOWANCE, ...environment.limits },
+    timeoutMs,
+    signal,
+  };
+}
+
+async function collect(
+  room: Room,
+  job: Job,
+  { keepOutput, onOutput, setup }: Options,
+  way: WayOut,
+): Promise<Ran> {
+  const { stdout, ended } = room.sandbox.start(job);
+  const keep = { dir: room.output.host, shownAs: room.sandbox.pathOf(room.output) };
+  const output = new Output(keepOutput ? keep : null);
+  const shown = stdout.pipe(blanking(setup ? spellings(room.environment) : []), { end: false });
+  shown.on('data', (chunk: Buffer) => {
+    output.add(chunk);
+    onOutput?.(chunk);
+  });
+  const { exitCode, timedOut, overLimit, stderr } = await ended;
+  stdout.destroy();
+  await finished(shown.end());
+
+  const limits = {
+    memory: `${job.allowance?.memoryMb} MB of memory`,
+    processes: `${job.allowance?.processes} processes`,
+  };
+  const notices = [
+    ...(exitCode === 0 ? [] : Array.from(way.refusals, (refusal) => `Network: ${refusal}`)),
+    ...(overLimit ? [`Stopped for using over ${limits[overLimit]}. Do less at once.`] : []),
+  ];
+  const result = {
+    exitCode,
+    timedOut,
+    output: output.finish() + stderr + notices.map((notice) => `\n[${notice}]`).join(''),
+    ...(overLimit && { overLimit }),
+  };
+  // The command's own errors went to stdout, so only the sandbox or the launcher can have written this.
+  return { result, sandboxFailed: stderr !== '' };
+}

@@ -1,0 +1,117 @@
+import { once } from 'node:events';
+import { mkdtemp, rename } from 'node:fs/promises';
+import path from 'node:path';
+import { PassThrough, type Readable } from 'node:stream';
+import { buffer } from 'node:stream/consumers';
+import { pipeline } from 'node:stream/promises';
+import { refused } from '@/lib/core/problem';
+import { clip, storable } from '@/lib/core/text';
+import { removeTree } from '@/lib/workspace/disk';
+import { git, packFrom } from '@/lib/workspace/git';
+import { DIFF_FORMAT, readDiff } from '@/lib/workspace/store/diff';
+import { commitName, type Store } from '@/lib/workspace/store/store';
+import type { Diff } from '@/lib/workspace/types';
+import type { Room } from './room';
+import { runScript, startScript } from './run-script';
+import { DIFF, MERGE, SAVE, SHARE_EXCLUDES } from './scripts';
+
+const MESSAGE_LIMIT = 20_000;
+const HEAD_LINE_LENGTH = 41;
+
+export async function save(room: Room, store: Store, message: string): Promise<string> {
+  const subject = clip(storable(message), MESSAGE_LIMIT).trim() || 'Save work';
+  let attempt = await trySave(room, store, subject);
+  if ('fault' in attempt) {
+    // The files are the work. A repository that is gone or damaged is replaced from the store.
+    await replaceRepository(room, store);
+    attempt = await trySave(room, store, subject);
+  }
+  if ('head' in attempt) return attempt.head;
+  throw refused(`The checkout could not be saved, though its files are intact. Git said: ${attempt.fault}`);
+}
+
+async function trySave(
+  room: Room,
+  store: Store,
+  message: string,
+): Promise<{ head: string } | { fault: string }> {
+  const saved = await room.lastSaved();
+  const script = startScript(room, SAVE, [saved, message]);
+  const stdout = script.stdout.pipe(new PassThrough());
+  const head = await readHead(stdout);
+  const rejection = head ? await store.receive(stdout) : null;
+  if (rejection !== null) script.kill();
+  const { exitCode, stderr } = await script.ended;
+  if (exitCode !== 0 || rejection !== null) return { fault: `${stderr}\n${rejection ?? ''}`.trim() };
+  if (!head) return { head: saved };
+  await room.markSaved(await store.keep(commitName(head)));
+  return { head };
+}
+
+/** Takes the first line and leaves the pack that follows it in the stream. */
+async function readHead(stream: Readable): Promise<string | null> {
+  const ended = once(stream, 'end').then(
+    () => true,
+    () => true,
+  );
+  for (;;) {
+    const line: Buffer | null = stream.read(HEAD_LINE_LENGTH);
+    if (line) return line.toString().trim();
+    if ((await Promise.race([once(stream, 'readable'), ended])) === true) return null;
+  }
+}
+
+async function replaceRepository(room: Room, store: Store): Promise<void> {
+  const draft = await mkdtemp(path.join(room.dir, 'repair-'));
+  const repository = path.join(room.checkout.host, '.git');
+  try {
+    await store.copyTo(draft, await room.lastSaved());
+    await git(draft, ['read-tree', 'HEAD']);
+    // Set aside, not deleted: it may hold a branch or a stash that was never saved.
+    await rename(repository, `${draft}-old.git`).catch((error) => {
+      if (error.code !== 'ENOENT') throw error;
+    });
+    await rename(path.join(draft, '.git'), repository);
+  } finally {
+    await removeTree(draft);
+  }
+  await runScript(room, SHARE_EXCLUDES, 'repair the checkout');
+}
+
+export async function bringIn(room: Room, store: Store, commit: string, keepConflicts: boolean) {
+  await store.require(commit);
+  const head = await save(room, store, 'Save work before a merge');
+  const merged = await store.merge(head, commit, `Merge ${commit.slice(0, 10)}`);
+  const clean = typeof merged === 'string';
+  if (merged === head) return { conflicts: [] };
+  if (!clean && !keepConflicts) return merged;
+
+  const target = clean ? merged : commit;
+  const { stdin, stdout, ended } = startScript(room, MERGE, [target]);
+  const [{ exitCode, stderr }] = await Promise.all([
+    ended,
+    buffer(stdout),
+    // If the pack breaks off, the script fails and says why.
+    pipeline(packFrom(store.dir, [target], [head]), stdin).catch(() => {}),
+  ]);
+  if (exitCode !== 0) throw refused(`Git could not bring in ${commit}: ${stderr}`);
+  if (!clean) return merged;
+  await room.markSaved(merged);
+  return { conflicts: [] };
+}
+
+export async function diffSince(room: Room, store: Store, base: string): Promise<Diff> {
+  await store.require(base);
+  const objects = { host: path.join(store.dir, 'objects'), inside: '/headcount/objects' };
+  const scratch = { host: await mkdtemp(path.join(room.dir, 'diff-')), inside: '/scratch', writable: true };
+  const mounts = [objects, scratch];
+  const args = [await room.lastSaved(), ...mounts.map((m) => room.sandbox.pathOf(m)), ...DIFF_FORMAT, base];
+  try {
+    const { stdout, ended } = startScript(room, DIFF, args, { writable: false, mounts });
+    const [diff, { exitCode, stderr }] = await Promise.all([readDiff(stdout), ended]);
+    if (exitCode !== 0 && !diff.truncated) throw refused(`Git could not compare the checkout: ${stderr}`);
+    return diff;
+  } finally {
+    await removeTree(scratch.host);
+  }
+}

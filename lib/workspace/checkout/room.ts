@@ -1,0 +1,78 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { appendFile, mkdir, readFile, writeFile } from 'node:fs/promises';
+import path from 'node:path';
+import { writeAtomically } from '@/lib/workspace/disk';
+import type { Mount } from '@/lib/workspace/sandbox/confinement';
+import type { Sandbox } from '@/lib/workspace/sandbox/sandbox';
+import type { Store } from '@/lib/workspace/store/store';
+import type { Environment } from '@/lib/workspace/types';
+
+const CACHES = '__pycache__/\n.pytest_cache/\n';
+
+/** The folder behind one sandbox: a checkout, its private home and /tmp, and Headcount's notes on it. */
+export class Room {
+  readonly checkout: Mount;
+  readonly home: Mount;
+  readonly tmp: Mount;
+  readonly output: Mount;
+  /** Ignore rules for what set-up made, kept where the agent cannot lose them. */
+  readonly excludes: Mount;
+  /** A link to the set-up result that this room lies over, if it does. */
+  readonly layer: string;
+
+  constructor(
+    readonly dir: string,
+    readonly sandbox: Sandbox,
+    readonly environment: Environment,
+  ) {
+    this.checkout = { host: path.join(dir, 'checkout'), inside: '/workspace', writable: true };
+    this.home = { host: path.join(dir, 'home'), inside: '/headcount/home', writable: true };
+    this.tmp = { host: path.join(dir, 'tmp'), inside: '/tmp', writable: true };
+    this.output = { host: path.join(dir, 'output'), inside: '/headcount/output' };
+    this.excludes = { host: path.join(dir, 'excludes'), inside: '/headcount/excludes' };
+    this.layer = path.join(dir, 'layer');
+  }
+
+  /** The host's git may enter only until something untrusted has run here. */
+  async furnish(store: Store, commit: string): Promise<void> {
+    for (const { host } of [this.checkout, this.home, this.tmp, this.output]) await mkdir(host);
+    const head = await store.checkOut(this.checkout.host, commit);
+    await mkdir(path.join(this.checkout.host, '.git/info'));
+    await this.exclude(CACHES);
+    await writeFile(path.join(this.dir, 'origin'), await store.originSettings());
+    await appendFile(path.join(this.checkout.host, '.git/config'), this.originSettings);
+    await this.markSaved(head);
+  }
+
+  /** Only before anything untrusted has run here. */
+  async exclude(rules: string): Promise<void> {
+    await writeFile(this.excludes.host, rules);
+    await writeFile(path.join(this.checkout.host, '.git/info/exclude'), rules);
+  }
+
+  get originSettings(): string {
+    return readFileSync(path.join(this.dir, 'origin'), 'utf8');
+  }
+
+  get isLayered(): boolean {
+    return existsSync(this.layer);
+  }
+
+  /** The checkout or the home as commands see it, with the shared set-up result showing through. */
+  layered(mount: Mount): Mount {
+    if (!this.isLayered) return mount;
+    return {
+      ...mount,
+      over: { shared: path.join(this.layer, path.basename(mount.host)), work: `${mount.host}-work` },
+    };
+  }
+
+  /** The newest commit that both the checkout and the store hold. */
+  async lastSaved(): Promise<string> {
+    return readFile(path.join(this.dir, 'saved'), 'utf8');
+  }
+
+  markSaved(commit: string): Promise<void> {
+    return writeAtomically(path.join(this.dir, 'saved'), commit);
+  }
+}

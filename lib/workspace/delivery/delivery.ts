@@ -1,0 +1,72 @@
+import { existsSync } from 'node:fs';
+import path from 'node:path';
+import { removeTree } from '@/lib/workspace/disk';
+import { ownerGit } from '@/lib/workspace/git';
+import { inTurn } from '@/lib/workspace/queue';
+import type { Store } from '@/lib/workspace/store/store';
+import { runAsOwner } from './as-owner';
+import { type MergeOptions, type MergeOutcome, merge, type Target } from './merge';
+import { copyRemotes, makeCopy, takeCopy } from './owner-copy';
+import { leaveBranch, openPullRequest, type PullRequest } from './publish';
+
+const DEPLOY_MINUTES = 30;
+
+export type RunInCopy = (command: string, signal: AbortSignal) => ReturnType<typeof runAsOwner>;
+
+/** The ways in which work leaves a team's store for the owner. */
+export interface Deliveries {
+  /** The newest commit that both contain. Null when they share no history. */
+  forkOf(first: string, second: string): Promise<string | null>;
+  /** Whether, in the owner's repository, `later` contains `commit`. */
+  isBefore(target: Target, commit: string, later: string): Promise<boolean>;
+  /** A merge of the two whose files hold conflict markers. */
+  markConflicts(ours: string, theirs: string, message: string): Promise<string>;
+  /** Merging a commit that is already in succeeds. */
+  merge(target: Target, commit: string, message: string, options?: MergeOptions): Promise<MergeOutcome>;
+  leaveBranch(target: Target, commit: string, branch: string): Promise<void>;
+  /** Pushes a new branch and returns the address of its pull request. */
+  openPullRequest(target: Target, commit: string, request: PullRequest, signal: AbortSignal): Promise<string>;
+  /** An editable copy for the owner, in `to` or else in the data folder, where an earlier one is left as it is. */
+  makeCopy(commit: string, place: { name: string; to?: string }): Promise<string>;
+  /** The head of a copy that was made at `known`. */
+  takeCopy(dir: string, known: string): Promise<string>;
+  /** Lends a clean copy of `commit` in which commands run as the owner. A repository's deploys take turns. */
+  withDeployCopy<T>(target: Target, commit: string, use: (run: RunInCopy) => Promise<T>): Promise<T>;
+}
+
+/** `dir` is the team's folder. */
+export const deliveriesFrom = (store: Store, dir: string): Deliveries => ({
+  forkOf: (first, second) => store.mergeBase(first, second),
+  isBefore: async (target, commit, later) =>
+    !(await ownerGit(target.path, ['merge-base', '--is-ancestor', commit, later])).failed,
+  markConflicts: async (ours, theirs, message) =>
+    store.commit((await store.mergeTrees(ours, theirs)).tree, [ours, theirs], message),
+  merge: (target, commit, message, options) => merge(store, target, commit, message, options),
+  leaveBranch: (target, commit, branch) => leaveBranch(store, target, commit, branch),
+  openPullRequest: (target, commit, request, signal) =>
+    openPullRequest(store, target, commit, request, signal),
+
+  async makeCopy(commit, { name, to }) {
+    const copy = to ?? path.join(dir, 'copies', `${name}-${commit.slice(0, 7)}`);
+    if (to || !existsSync(copy)) await makeCopy(store, commit, copy, 'work');
+    return copy;
+  },
+  takeCopy: (copy, known) => takeCopy(store, copy, known),
+
+  withDeployCopy: (target, commit, use) =>
+    inTurn(`deploy ${target.path}`, async () => {
+      const cwd = path.join(dir, 'deploy');
+      const env = { HEADCOUNT_COMMIT: commit, HEADCOUNT_REPOSITORY: target.path };
+      // A crash leaves the last one behind.
+      await removeTree(cwd);
+      try {
+        await makeCopy(store, commit, cwd, target.branch);
+        await copyRemotes(target.path, cwd);
+        return await use((command, signal) =>
+          runAsOwner('bash', ['-c', command], { cwd, env, signal, minutes: DEPLOY_MINUTES }),
+        );
+      } finally {
+        await removeTree(cwd);
+      }
+    }),
+});

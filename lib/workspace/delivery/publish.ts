@@ -1,0 +1,75 @@
+import { badInput, refused } from '@/lib/core/problem';
+import { ownerGit } from '@/lib/workspace/git';
+import { branchTip } from '@/lib/workspace/repository';
+import type { Store } from '@/lib/workspace/store/store';
+import { runAsOwner } from './as-owner';
+import type { Target } from './merge';
+import { ask, copyToOwner } from './owners-git';
+
+const MINUTES = 5;
+
+export interface PullRequest {
+  branch: string;
+  title: string;
+  body: string;
+}
+
+export async function requireBranchName(repository: string, branch: string): Promise<void> {
+  const isValid =
+    !/^-|^HEAD$|\0/.test(branch) &&
+    !(await ownerGit(repository, ['check-ref-format', `refs/heads/${branch}`])).failed;
+  if (!isValid) throw badInput(`"${branch}" cannot name a branch. Choose one like headcount/fix-login.`);
+}
+
+/** Only ever makes a branch, so that no commit of the owner's is left without one. */
+export async function leaveBranch(store: Store, target: Target, commit: string, branch: string) {
+  const ref = `refs/heads/${branch}`;
+  const { stdout: existing } = await ownerGit(target.path, ['show-ref', '--verify', '--hash', ref]);
+  if (existing === commit) return;
+  if (existing) throw refused(`${target.path} already has a branch ${branch}. Choose another name.`);
+  await copyToOwner(store, target.path, commit, await store.fetch(target.path, await branchTip(target)));
+  await ask(target.path, ['update-ref', '-m', 'branch by Headcount', ref, commit, '']);
+}
+
+/** The remote that the branch follows, or else origin, or else the only one. */
+async function remoteOf({ path, branch }: Target): Promise<string> {
+  const remotes = (await ask(path, ['remote'])).split('\n').filter(Boolean);
+  const { stdout: followed } = await ownerGit(path, ['config', `branch.${branch}.remote`]);
+  const only = remotes.length === 1 ? remotes : [];
+  const remote = [followed, 'origin', ...only].find((name) => remotes.includes(name));
+  if (!remote) throw refused(`${path} has no remote to push to. Add one with \`git remote add origin URL\`.`);
+  return remote;
+}
+
+/** Returns its address. Asked twice, it finds the one that it opened before. */
+export async function openPullRequest(
+  store: Store,
+  target: Target,
+  commit: string,
+  { branch, title, body }: PullRequest,
+  signal: AbortSignal,
+): Promise<string> {
+  const remote = await remoteOf(target);
+  await leaveBranch(store, target, commit, branch);
+  const place = { cwd: target.path, minutes: MINUTES, signal };
+
+  const ref = `refs/heads/${branch}`;
+  // A lease on nothing refuses any branch that the remote already has at another commit.
+  const alone = ['--no-follow-tags', '--recurse-submodules=no', `--force-with-lease=${ref}:`];
+  const push = ['-c', 'core.hooksPath=/dev/null', 'push', ...alone, '--', remote, `${commit}:${ref}`];
+  const pushed = await runAsOwner('git', push, place);
+  if (!pushed.passed)
+    throw refused(`Git could not push ${branch} to ${remote}. Mend it and try again:\n${pushed.output}`);
+
+  const create = ['pr', 'create', '--head', branch, '--base', target.branch, '--title', title];
+  const { passed, output } = await runAsOwner('gh', [...create, '--body-file', '-'], {
+    ...place,
+    input: body,
+  });
+  const url = output.match(/^https?:\/\/\S+$/gm)?.at(-1);
+  if (url && (passed || output.includes('already exists'))) return url;
+  throw refused(
+    `${branch} is pushed to ${remote}, but \`gh\` opened no pull request. ` +
+      `Install it, sign in with \`gh auth login\`, and try again:\n${output}`,
+  );
+}

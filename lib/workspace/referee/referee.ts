@@ -1,0 +1,78 @@
+import { writeFile } from 'node:fs/promises';
+import path from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
+import { quote } from 'shell-quote';
+import { runCommand } from '@/lib/workspace/checkout/command';
+import type { Room } from '@/lib/workspace/checkout/room';
+import type { Check, Referee } from '@/lib/workspace/types';
+import { couldNotRun } from './missing';
+import { refereeParts } from './referee-files';
+import { REPORT_LIMIT, readTests } from './test-reports';
+
+const DEFAULT_MINUTES = 20;
+
+type Part = ReturnType<typeof refereeParts>[number];
+
+interface Options {
+  signal: AbortSignal;
+  /** Before the work, a missing program is the environment's fault. After it, it is the work's. */
+  isBaseline: boolean;
+}
+
+/** Runs every part, touched by the work or not, so that before and after measure the same thing. */
+export async function runReferee(room: Room, referee: Referee, options: Options) {
+  const started = performance.now();
+  const parts = [];
+  for (const part of refereeParts(referee)) parts.push(await runPart(room, part, options));
+  const results = parts.map(({ result }) => result);
+  const tests = parts.flatMap((part) => part.tests);
+  const result: Check['result'] =
+    (['broken', 'fail'] as const).find((bad) => results.includes(bad)) ?? 'pass';
+  return {
+    verdict: {
+      result,
+      output: parts.map(({ output }) => output).join('\n'),
+      seconds: (performance.now() - started) / 1000,
+      ...(tests.length > 0 && { tests }),
+    },
+    wasCutShort: parts.some((part) => part.wasCutShort),
+  };
+}
+
+async function runPart(room: Room, part: Part, { signal, isBaseline }: Options) {
+  const { timeoutMinutes = DEFAULT_MINUTES } = part;
+  const isPackage = part.path !== '.';
+  const command = isPackage ? `cd -- ${quote([part.path])} || exit\n${part.command}` : part.command;
+  const startMark = path.join(room.dir, 'started');
+  await writeFile(startMark, command);
+
+  const printed: Buffer[] = [];
+  let size = 0;
+  const { result: ran, sandboxFailed } = await runCommand(room, command, {
+    timeoutMs: timeoutMinutes * 60_000,
+    signal,
+    onOutput(chunk) {
+      size += chunk.length;
+      if (size <= REPORT_LIMIT) printed.push(chunk);
+    },
+  });
+  signal.throwIfAborted();
+
+  const wasCutShort = ran.timedOut || ran.overLimit !== undefined;
+  const wasKilled = ran.exitCode === null && !wasCutShort;
+  const isBroken = sandboxFailed || wasKilled || (isBaseline && couldNotRun(ran));
+  const result: Check['result'] = ran.exitCode === 0 ? 'pass' : isBroken ? 'broken' : 'fail';
+  // Half a list of tests would show the other half as deleted.
+  const isWhole = size <= REPORT_LIMIT && !wasCutShort;
+  const tests = isWhole ? await readTests(room, startMark, Buffer.concat(printed).toString()) : [];
+  const heading = isPackage ? `[${part.path}: ${result}]\n` : '';
+  return {
+    result,
+    output:
+      heading +
+      stripVTControlCharacters(ran.output) +
+      (ran.timedOut ? `\n[Stopped after ${timeoutMinutes} minutes.]` : ''),
+    tests: isPackage ? tests.map((test) => ({ ...test, name: `${part.path} › ${test.name}` })) : tests,
+    wasCutShort,
+  };
+}
