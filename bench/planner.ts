@@ -3,7 +3,8 @@ import { median } from 'simple-statistics';
 import { DEFAULT_CATALOG } from '@/lib/model/catalog';
 import type { PayoffRow } from '@/lib/payoff/row';
 import { DEFAULT_CARE_VALUES } from '@/lib/planner/care';
-import { digest, type Evidence } from '@/lib/planner/evidence';
+import { digest } from '@/lib/planner/digest';
+import type { Evidence } from '@/lib/planner/evidence';
 import { plan } from '@/lib/planner/plan';
 import type { PlanRequest } from '@/lib/planner/types';
 

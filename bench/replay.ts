@@ -40,7 +40,7 @@ function shuffled(names: string[], seed: number): string[] {
     .map(({ name }) => name);
 }
 
-function trial(rows: PayoffRow[], seed: number) {
+async function trial(rows: PayoffRow[], seed: number) {
   const models = shuffled(
     rows.map((row) => row.model),
     seed,
@@ -55,7 +55,7 @@ function trial(rows: PayoffRow[], seed: number) {
     .sort((a, b) => (place.get(a.taskId) ?? 0) - (place.get(b.taskId) ?? 0));
 
   const started = performance.now();
-  const { tasks, planner, strongest } = replay(ordered, options);
+  const { tasks, planner, strongest } = await replay(ordered, options);
   if (!strongest) throw new Error('There are no solo rows to compare with.');
   return {
     seconds: (performance.now() - started) / 1000,
@@ -76,8 +76,10 @@ for (const file of program.args) {
   const rows = parsePayoffCsv(readFileSync(file)).rows.filter(
     (row) => options.models?.test(row.model) ?? true,
   );
-  const trials = Array.from({ length: options.orders }, (_, order) => trial(rows, options.firstSeed + order));
-  const of = (figure: keyof ReturnType<typeof trial>) => summary(trials.map((result) => result[figure]));
+  const trials: Awaited<ReturnType<typeof trial>>[] = [];
+  for (let order = 0; order < options.orders; order++)
+    trials.push(await trial(rows, options.firstSeed + order));
+  const of = (figure: keyof (typeof trials)[number]) => summary(trials.map((result) => result[figure]));
   console.log(`${path.basename(file)}: mean (range) of ${options.orders} orders
   solved, %                       ${of('solved')}
   points against the strongest    ${of('points')}

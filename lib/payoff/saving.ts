@@ -32,6 +32,7 @@ const rungOf = (row: PayoffRow): number => row.failedRungs?.length ?? 0;
 /** A hire with a referee has rows too, but its cost is already in that of the run's dearest manager. */
 function withoutHires(rows: PayoffRow[]): PayoffRow[] {
   const managers = rows.filter((row) => row.pattern === 'manager');
+  if (managers.length === 0) return rows;
   managers.sort((a, b) => (a.costUsd ?? 0) - (b.costUsd ?? 0));
   const needs = new Map(managers.map((row) => [row.runId, row.taskId]));
   return rows.filter((row) => (needs.get(row.runId) ?? row.taskId) === row.taskId);

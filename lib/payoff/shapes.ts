@@ -1,6 +1,7 @@
 import { sumSimple } from 'simple-statistics';
 import { groupBy, splitBy } from './group';
 import { MIN_TASKS } from './limits';
+import { memoised } from './memo';
 import { isConditional, type PayoffRow } from './row';
 import { type Sources, sourcesOf } from './sources';
 import { type Interval, wilson } from './statistics';
@@ -55,7 +56,9 @@ export function meanCost(rows: PayoffRow[]): number | null {
   return known > 0 ? knownCostOf(rows) / known : null;
 }
 
-function measure(rows: PayoffRow[], first: PayoffRow): MeasuredShape {
+const measure = memoised((rows): MeasuredShape | null => {
+  const [first] = rows;
+  if (!first) return null;
   const firstTries = rows.filter((row) => !isConditional(row));
   const laterRungs = rows.filter(isConditional);
   const tries = groupBy(firstTries, (row) => row.taskId);
@@ -76,7 +79,7 @@ function measure(rows: PayoffRow[], first: PayoffRow): MeasuredShape {
     sources: sourcesOf(rows),
   };
   return { summary, tries };
-}
+});
 
 /** Unknown costs sort last. */
 export const byCost = (a: MeasuredShape, b: MeasuredShape): number =>
@@ -97,7 +100,10 @@ function markFrontier(shapes: MeasuredShape[]): void {
 
 /** Takes each shape's rows. Returns the most successful first. */
 export function measureShapes(groups: PayoffRow[][]): MeasuredShape[] {
-  const shapes = groups.flatMap((rows) => (rows[0] ? [measure(rows, rows[0])] : []));
+  // Copied, since the frontier is marked on them and depends on the other shapes.
+  const shapes = groups
+    .flatMap((rows) => measure(rows) ?? [])
+    .map(({ summary, tries }) => ({ summary: { ...summary }, tries }));
   markFrontier(shapes);
   return shapes.sort((a, b) => standing(b) - standing(a) || byCost(a, b));
 }

@@ -40,6 +40,15 @@ export class Tally {
     this.costWeight += weight;
     this.spentUsd += weight * costUsd;
   }
+
+  plus(other: Tally): Tally {
+    return Object.assign(new Tally(), {
+      weight: this.weight + other.weight,
+      successes: this.successes + other.successes,
+      costWeight: this.costWeight + other.costWeight,
+      spentUsd: this.spentUsd + other.spentUsd,
+    });
+  }
 }
 
 export const dayOf = (date: Date): number => Math.floor(date.getTime() / DAY_MS);
@@ -63,9 +72,11 @@ function numberer(shapes: RecordedShape[]): (shape: RecordedShape) => number {
   };
 }
 
-export function gather(rows: readonly PayoffRow[], today: number): History {
+/** The `known` shapes come first, so that they keep their numbers. */
+export function gather(rows: readonly PayoffRow[], today: number, known: RecordedShape[]): History {
   const shapes: RecordedShape[] = [];
   const indexOf = numberer(shapes);
+  for (const shape of known) indexOf(shape);
   const tasks = new Map<string, Task>();
   const climbs: { task: Task; failedRungs: RecordedShape[] }[] = [];
   for (const row of rows) {

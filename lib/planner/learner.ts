@@ -1,7 +1,8 @@
 import type { Shape } from '@/lib/core/words';
 import type { PayoffRow } from '@/lib/payoff/row';
+import { digest } from './digest';
 import { estimator } from './estimate';
-import { digest, NO_EVIDENCE } from './evidence';
+import { NO_EVIDENCE } from './evidence';
 import { entry, sumBy } from './maths';
 import { NO_SLANT, solosWorth, unpricedPrior } from './priors';
 import { select } from './select';

@@ -1,7 +1,9 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { badInput } from '@/lib/core/problem';
 import type { Care } from '@/lib/core/words';
 import { groupBy } from '@/lib/payoff/group';
 import type { PayoffRow } from '@/lib/payoff/row';
+import { successRate } from '@/lib/payoff/shapes';
 import { DEFAULT_CARE_VALUES } from './care';
 import { Learner } from './learner';
 import { entry, maxBy, sumBy } from './maths';
@@ -33,6 +35,9 @@ export interface ReplayReport {
   strongest: (ReplayTotals & { models: string[] }) | null;
 }
 
+/** A replay takes seconds, so it lets the server answer others this often. */
+const TURN_MS = 20;
+
 function totalsOf(tasks: PayoffRow[][]): ReplayTotals {
   const attempts = tasks.flat();
   const solved = tasks.filter((task) => task.some((attempt) => attempt.success)).length;
@@ -49,32 +54,38 @@ function outcomesOf(task: PayoffRow[]): Map<string, PayoffRow> {
   return outcomes;
 }
 
+interface Solo {
+  rows: PayoffRow[];
+  tried: Set<string>;
+}
+
 /**
  * A model's smallest lead over any other, on the tasks that both tried. A count of successes would
  * favour a ladder's first rung, which tries every task. Models that share no task compare by rate.
  */
-function leastLead(own: PayoffRow[], models: PayoffRow[][]): number {
-  const rateOf = (rows: PayoffRow[]) => sumBy(rows, (row) => Number(row.success)) / rows.length;
-  const sharedWith = (rows: PayoffRow[], others: PayoffRow[]) => {
-    const tried = new Set(others.map((row) => row.taskId));
+function leastLead(own: Solo, models: Solo[]): number {
+  const rateBeside = ({ rows }: Solo, { tried }: Solo) => {
     const shared = rows.filter((row) => tried.has(row.taskId));
-    return shared.length > 0 ? shared : rows;
+    return successRate(shared.length > 0 ? shared : rows);
   };
-  return Math.min(...models.map((rival) => rateOf(sharedWith(own, rival)) - rateOf(sharedWith(rival, own))));
+  return Math.min(...models.map((rival) => rateBeside(own, rival) - rateBeside(rival, own)));
 }
 
 function strongestOn(tasks: PayoffRow[][]): ReplayReport['strongest'] {
   const solos = tasks.flatMap((task) => [...outcomesOf(task).values()]).filter(isSolo);
   const rows = [...groupBy(solos, (row) => row.taskType).values()].flatMap((ofType) => {
-    const models = [...groupBy(ofType, (row) => row.model).values()];
-    return maxBy(models, (own) => leastLead(own, models)) ?? [];
+    const models = [...groupBy(ofType, (row) => row.model).values()].map((rows) => ({
+      rows,
+      tried: new Set(rows.map((row) => row.taskId)),
+    }));
+    return maxBy(models, (own) => leastLead(own, models))?.rows ?? [];
   });
   if (rows.length === 0) return null;
   return { ...totalsOf(rows.map((row) => [row])), models: [...new Set(rows.map((row) => row.model))] };
 }
 
 /** Plays the planner through past tasks, showing it only history and the outcomes of its own attempts. */
-export function replay(rows: readonly PayoffRow[], options: ReplayOptions): ReplayReport {
+export async function replay(rows: readonly PayoffRow[], options: ReplayOptions): Promise<ReplayReport> {
   const all = [...groupBy(rows, (row) => `${row.taskType}\0${row.taskId}`).values()];
 
   const { warm = Math.floor(all.length / 4), care, referee, careValues = DEFAULT_CARE_VALUES } = options;
@@ -84,9 +95,16 @@ export function replay(rows: readonly PayoffRow[], options: ReplayOptions): Repl
     throw badInput(`The history cannot be ${warm} tasks. Give a whole number from 0 to ${all.length}.`);
   }
 
+  await nextTurn();
   const learner = new Learner(all.slice(0, warm), careValues[care], referee);
   const later = all.slice(warm);
-  const played = later.map((task) => {
+  const played: { taskId: string; taskType: string; attempts: PayoffRow[] }[] = [];
+  let turnEnds = 0;
+  for (const task of later) {
+    if (performance.now() > turnEnds) {
+      await nextTurn();
+      turnEnds = performance.now() + TURN_MS;
+    }
     const outcomes = outcomesOf(task);
     const offered = [...outcomes.values()].map(({ pattern, model, width }) => ({ pattern, model, width }));
     const { taskId = '', taskType = '' } = task[0] ?? {};
@@ -97,8 +115,9 @@ export function replay(rows: readonly PayoffRow[], options: ReplayOptions): Repl
       if (row?.success) break;
     }
     learner.learn(attempts);
-    return { taskId, taskType, attempts };
-  });
+    played.push({ taskId, taskType, attempts });
+  }
+  await nextTurn();
 
   return {
     warm,

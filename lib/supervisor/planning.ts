@@ -4,7 +4,7 @@ import type { Db } from '@/lib/db/db';
 import type { Model } from '@/lib/model/types';
 import { fromRows } from '@/lib/payoff/store';
 import { readRouting } from '@/lib/planner/crew-routing';
-import { digest } from '@/lib/planner/evidence';
+import { digest } from '@/lib/planner/digest';
 import { plan } from '@/lib/planner/plan';
 import { checkSteering } from '@/lib/planner/steering';
 import type { Assessment, Plan, PlanRequest } from '@/lib/planner/types';

@@ -3,7 +3,7 @@ import type { Shape } from '@/lib/core/words';
 import type { Model } from '@/lib/model/types';
 import type { PayoffRow } from '@/lib/payoff/row';
 import { DEFAULT_CARE_VALUES } from '@/lib/planner/care';
-import { digest } from '@/lib/planner/evidence';
+import { digest } from '@/lib/planner/digest';
 import { type PlanContext, plan } from '@/lib/planner/plan';
 import type { Forecast, PlanRequest } from '@/lib/planner/types';
 

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import type { PayoffRow } from '@/lib/payoff/row';
-import { digest } from '@/lib/planner/evidence';
+import { digest } from '@/lib/planner/digest';
 import {
   daysAgo,
   modelsOf,
@@ -125,4 +125,20 @@ test('rates are recovered from rows scattered over many shapes', () => {
   for (const { shape, chance } of field) {
     expect(measured.find((each) => each.shape.model === shape.model)?.rate).toBeCloseTo(chance, 1);
   }
+});
+
+test('among very many rows, the newest still count at once, a new model’s too', () => {
+  const many = [...record(solo('small'), 4000, 8000, 0.1), ...record(solo('medium'), 6000, 8000, 1)];
+  const newest = [...record(solo('large'), 450, 500, 2), ...record(solo('small'), 0, 400, 0.3)];
+  const rows = [...many, ...onOtherTasks(newest, 'new')];
+  const evidence = digest(rows, NOW).get('bugfix')!;
+  const [small, medium, large] = [...evidence.measured.values()];
+
+  expect([small?.rows, medium?.rows, large?.rows]).toEqual([8400, 8000, 500]);
+  expect(small?.rate).toBeCloseTo(4000 / 8400, 2);
+  expect(small?.costUsd).toBeCloseTo(920 / 8400, 2);
+  expect(medium).toMatchObject({ rate: expect.closeTo(0.75, 2), costUsd: expect.closeTo(1, 2) });
+  expect(large?.rate).toBeCloseTo(0.9, 1);
+  expect(evidence.sharedTasks[0]?.[large!.index]?.success).toBe(true);
+  expect(evidence.sharedTasks[0]?.[small!.index]?.success).toBe(false);
 });

@@ -33,7 +33,7 @@ async function replayRows(file: string, options: { warm?: string; care: string; 
   if (problems.length > 0) throw badInput(describeBadRows(problems, problems.length));
 
   const { replay } = await import('@/lib/planner/replay');
-  print(replay(rows, { warm, care, referee: options.referee }), describeReplay);
+  print(await replay(rows, { warm, care, referee: options.referee }), describeReplay);
 }
 
 export function addPayoffCommands(program: Command): void {
