@@ -8,8 +8,8 @@ import type { Score } from './types';
 
 /** No shape is dropped on fewer shared tasks. */
 export const LEAST_TASKS = 5;
-/** A shape leaves once dropping it is expected to lose less than this share of a success on each task. */
-const NEGLIGIBLE_LOSS = 0.001;
+/** What dropping shapes may be expected to lose on each task, all told, as a share of a success. */
+const NEGLIGIBLE_LOSS = 0.003;
 
 /** The mean over the draws. */
 function expected(amount: (draw: number) => number): number {
@@ -59,11 +59,12 @@ export class Race {
 
   /** The leader and all that may yet beat it. One that was dropped comes back if the leader falters. */
   contenders(): string[] {
+    const negligibleUsd = (NEGLIGIBLE_LOSS * this.successUsd) / (this.shapes.length - 1);
     return this.shapes.filter((shape) => {
       const tasks = this.readings.find((reading) => reading.shape === shape)?.tasks ?? 0;
       if (shape === this.leader || tasks < LEAST_TASKS) return true;
       const gain = this.gainOf(shape);
-      return expected((draw) => Math.max(0, gain(draw))) > NEGLIGIBLE_LOSS * this.successUsd;
+      return expected((draw) => Math.max(0, gain(draw))) > negligibleUsd;
     });
   }
 
