@@ -1,6 +1,8 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
+import { monitorEventLoopDelay } from 'node:perf_hooks';
+import { setTimeout } from 'node:timers/promises';
 import { program } from 'commander';
 import type { Db } from '@/lib/db/db';
 import { openDatabase } from '@/lib/db/open';
@@ -9,10 +11,11 @@ import { importPayoff } from '@/lib/payoff/import';
 import { payoffReport } from '@/lib/payoff/report';
 import type { PayoffRow } from '@/lib/payoff/row';
 import { allRows, recordRow } from '@/lib/payoff/store';
+import { replay } from '@/lib/planner/replay';
 import { type Installation, openInstallation } from '@/tests/support/installation';
 
 const options = program
-  .description('Times the import, report and export of payoff rows that are all of one task type.')
+  .description('Times the import, report, backtest and export of payoff rows that are all of one task type.')
   .option('--rows <n>', 'how many rows, imported 100,000 to a file', Number, 100_000)
   .option('--of-runs', 'the worst case: each row has a run of its own, a prediction and a date')
   .option('--served', 'time the page and the import through the built server')
@@ -77,6 +80,12 @@ async function timeLibrary(folder: string): Promise<void> {
       await recordRow(db, `run-${index}`, rowAt(options.rows + index));
       await time('report after one more row', () => payoffReport(db));
     }
+    const stalls = monitorEventLoopDelay();
+    stalls.enable();
+    await setTimeout(20);
+    await time('backtest', async () => replay(await allRows(db), { care: 'high', referee: true }));
+    await setTimeout(20);
+    console.log(`  its longest hold on the server: ${(stalls.max / 1e6).toFixed(0)} ms`);
     const again = fileFrom(0);
     await time('import of the first file again', () => importPayoff(db, again, { preview: false }));
     await time('export', async () => formatPayoffCsv(await allRows(db)));

@@ -78,12 +78,15 @@ function timed(work: () => unknown): string {
 
 for (const [name, layout] of Object.entries(LAYOUTS)) {
   const rows = madeUp(layout);
+  const started = performance.now();
   const evidence = digest(rows, NOW);
+  const wholeFitMs = performance.now() - started;
   const afterNewRow = () => {
     rows.push(...rows.slice(0, 1).map((row) => ({ ...row, taskId: `new-${rows.length}`, at: NOW })));
     return planOn(digest(rows, NOW));
   };
   console.log(`${options.rows} rows, ${name}: median of ${REPEATS}
   a plan                    ${timed(() => planOn(evidence))}
-  a plan after a new row    ${timed(afterNewRow)}`);
+  a plan after a new row    ${timed(afterNewRow)}
+  a whole fit, once         ${wholeFitMs.toFixed(0)} ms`);
 }

@@ -3,7 +3,7 @@ import { Callout } from '@/components/ui/callout';
 import { formatPercent } from '@/components/ui/format';
 import { Section } from '@/components/ui/page';
 import { Table, Td, Th } from '@/components/ui/table';
-import type { CalibrationBand } from '@/lib/payoff/calibration';
+import type { CalibrationBand } from '@/lib/payoff/predictions';
 import { CalibrationChart } from './calibration-chart';
 import { counted, formatCount, formatRange } from './format';
 import type { Point } from './point-chart';

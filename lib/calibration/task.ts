@@ -13,7 +13,8 @@ export async function importTask(files: TeamFiles, path: string, task: Commits):
   return files.trees.overlay(task.parent, task.commit, task.tests, 'Add the tests');
 }
 
-const literalGlob = (file: string): string => `/${file.replace(/[^\w/.-]/g, '\\$&')}`;
+/** The glob that matches this file and no other. */
+export const literalGlob = (file: string): string => `./${file.replace(/[\\*?[\]{}()!+@|]/g, '\\$&')}`;
 
 export const refereeOf = (referee: Referee, { tests }: Commits): Referee => ({
   ...referee,

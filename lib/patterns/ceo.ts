@@ -9,6 +9,7 @@ import {
   fullReport,
   hasFinished,
   hearAmong,
+  hireAll,
   isWorking,
   type Member,
   message,
@@ -61,9 +62,7 @@ export const ceo: Pattern<State> = {
       state: { advisers, leader: null },
       effects: [
         { type: 'hire', handle: brief.head, role: 'leader', kit: 'worker', text: '' },
-        ...advisers.map(
-          ({ handle }) => ({ type: 'hire', handle, role: 'adviser', kit: 'blind', text }) as const,
-        ),
+        ...hireAll(advisers, 'adviser', 'blind', text),
       ],
     };
   },

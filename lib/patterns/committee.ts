@@ -10,6 +10,7 @@ import {
   fullReport,
   hasFinished,
   hearAmong,
+  hireAll,
   isWorking,
   type Member,
   message,
@@ -88,9 +89,7 @@ export const committee: Pattern<State> = {
       state: { positions: [atWork(brief.head, brief), ...members], responses: [], chair: null },
       effects: [
         { type: 'hire', handle: brief.head, role: 'chair', kit: 'worker', text },
-        ...members.map(
-          ({ handle }) => ({ type: 'hire', handle, role: 'member', kit: 'blind', text }) as const,
-        ),
+        ...hireAll(members, 'member', 'blind', text),
       ],
     };
   },

@@ -19,6 +19,7 @@ import {
   hasFinished,
   hear,
   hearAmong,
+  hireAll,
   hireIdleHead,
   isWorking,
   type Member,
@@ -95,9 +96,7 @@ export const market: Pattern<Market> = {
       hidden: referee?.hidden,
       judge: !referee && judge,
     });
-    const hires = entrants.map(
-      ({ handle }): Effect => ({ type: 'hire', handle, role: 'entrant', kit: 'blind', text }),
-    );
+    const hires = hireAll(entrants, 'entrant', 'blind', text);
     const state = { entrants: entrants.map((entrant) => ({ ...entrant, check: null })), judge: null };
     return advance(state, [hireIdleHead(brief), ...hires], brief);
   },

@@ -1,7 +1,7 @@
 import type { Money } from '@/lib/core/money';
 import { prompt } from '@/lib/core/prompt';
 import { type Ending, HEADCOUNT } from '@/lib/core/words';
-import type { Board, Brief, Effect, Reported } from '@/lib/supervisor/pattern';
+import type { Board, Brief, Effect, Kit, Reported } from '@/lib/supervisor/pattern';
 
 /** One member's part in one round of a protocol. */
 export interface Member {
@@ -47,6 +47,9 @@ export function hear<M extends Member>(member: M, { ending, report, commit, patc
 
 export const hearAmong = <M extends Member>(members: M[], event: Reported): M[] =>
   members.map((member) => (member.handle === event.handle ? hear(member, event) : member));
+
+export const hireAll = (members: Member[], role: string, kit: Kit, text: string): Effect[] =>
+  members.map(({ handle }) => ({ type: 'hire', handle, role, kit, text }));
 
 export const direct = (handle: string, text: string, at?: string): Effect => ({
   type: 'direct',

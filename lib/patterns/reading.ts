@@ -27,16 +27,9 @@ export function labelled(report: string, label: RegExp): string[] {
   const inline = new RegExp(`(?<![\\w"“'\`])(?:${label.source}) ?[:=]`, 'i');
   return ownLines(report).flatMap((line, index, lines) => {
     const match = heading.exec(line) ?? inline.exec(line);
-    if (
-      !match ||
-      NEGATION.test(
-        line
-          .slice(0, match.index)
-          .split(/[.,;!?] /)
-          .at(-1) ?? '',
-      )
-    )
-      return [];
+    if (!match) return [];
+    const clauses = line.slice(0, match.index).split(/[.,;!?] /);
+    if (NEGATION.test(clauses.at(-1) ?? '')) return [];
     const value = line.slice(match.index + match[0].length).trim() || lines[index + 1];
     return value ? [value] : [];
   });

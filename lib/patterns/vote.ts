@@ -8,6 +8,7 @@ import {
   finishEmptyHanded,
   fullReport,
   hearAmong,
+  hireAll,
   hireIdleHead,
   isWorking,
   message,
@@ -31,7 +32,7 @@ function addVoters(state: Rounds, count: number, brief: Brief): Step<Rounds> {
   const text = message('vote/answer', brief);
   return {
     state: { ...state, voters: [...state.voters, ...added] },
-    effects: added.map(({ handle }) => ({ type: 'hire', handle, role: 'voter', kit: 'blind', text })),
+    effects: hireAll(added, 'voter', 'blind', text),
   };
 }
 
@@ -41,7 +42,7 @@ function addJurors(state: Rounds, count: number, brief: Brief): Step<Rounds> {
   const text = message('vote/choose', brief, { exhibits: anonymousExhibits(optionsOf(state.voters)) });
   return {
     state: { ...state, jurors: [...state.jurors, ...added] },
-    effects: added.map(({ handle }) => ({ type: 'hire', handle, role: 'juror', kit: 'none', text })),
+    effects: hireAll(added, 'juror', 'none', text),
   };
 }
 

@@ -1,10 +1,10 @@
 import { notFound } from '@/lib/core/problem';
 import { oneLine } from '@/lib/core/text';
 import type { Db } from '@/lib/db/db';
-import { type CalibrationBand, calibrate } from './calibration';
 import { type Comparison, compareWithSolo } from './comparison';
 import { groupBy } from './group';
 import { MAX_SHAPES } from './limits';
+import { type CalibrationBand, predictedAgainstActual } from './predictions';
 import type { PayoffRow } from './row';
 import { estimateSaving, type Saving } from './saving';
 import { isRated, measureShapes, type ShapeSummary, splitByShape } from './shapes';
@@ -43,7 +43,7 @@ export function reportOn(taskType: string, rows: PayoffRow[]): TaskTypeReport {
     shapesLeftOut: groups.length - shapes.length,
     comparisons: compareWithSolo(teams, solos),
     saving: estimateSaving(rows, solos),
-    calibration: calibrate(rows),
+    calibration: predictedAgainstActual(rows),
   };
 }
 

@@ -154,3 +154,17 @@ test('predictions are judged in bands, against what happened', () => {
     [0.8, 40, 'too-hopeful'],
   ]);
 });
+
+test('a report follows a corrected row, and a frontier that another shape has moved', () => {
+  const rowsOf = (model: string, passes: number, costUsd: number) =>
+    Array.from({ length: 10 }, (_, task) => ({
+      ...{ taskType: 'fix', taskId: `${task}`, pattern: 'solo', model, width: 1 },
+      ...{ success: task < passes, costUsd },
+    }));
+  const dear = rowsOf('dear', 8, 2);
+  const before = reportOn('fix', dear);
+  const after = reportOn('fix', [...dear, ...rowsOf('cheap', 9, 1)]);
+  expect([before.shapes[0]?.onFrontier, after.shapes[1]?.onFrontier]).toEqual([true, false]);
+  const corrected = dear.with(9, { ...dear[9]!, success: true });
+  expect(reportOn('fix', corrected).shapes[0]?.success?.mean).toBe(0.9);
+});

@@ -4,7 +4,8 @@ import type { Desk } from './desk';
 import { end } from './ending';
 import type { OutputOf } from './jobs/jobs';
 import { rememberSlice } from './lessons';
-import { deployCaveat, recommendation, sliceReport } from './report';
+import { deployCaveat, recommendation } from './recommendation';
+import { sliceReport } from './report';
 import { openNextSlice } from './specifying';
 import { known } from './state';
 

@@ -1,9 +1,9 @@
-import { oneLine, plural } from '@/lib/core/text';
+import { plural } from '@/lib/core/text';
 import { allFindings, isDeclined, isSerious, minorsOf, verdictOf } from './findings';
 import type { OutputOf } from './jobs/jobs';
-import { type CheckedReceipt, isVerified } from './jobs/receipts';
+import type { CheckedReceipt } from './jobs/receipts';
 import { bullets, code, paragraphs, plain, quoted, section } from './markdown';
-import { type CheckedFinding, type Crew, known, type Work } from './state';
+import type { CheckedFinding, Crew, Work } from './state';
 
 // The crew's evidence as Markdown, for the owner's cards and for the next role.
 
@@ -115,29 +115,6 @@ export function sliceReport(work: Work): string {
     ),
     section('Rollback', [plain(slice.rollback)]),
   );
-}
-
-export function recommendation(work: Work): string {
-  if (work.onlyFile) return 'One file changed, and nobody has reviewed it. Read the diff before you merge.';
-  const { said, findings, rulings } = known(work.rounds.at(-1));
-  const doubts = [
-    work.mutants.some(({ fate }) => fate === 'survived') && 'a mutation survived',
-    work.mutants.every(({ fate }) => fate === 'not applied') && 'no mutation was run',
-    said === 'CHANGES-REQUIRED' && 'the Reviewer would rather have changes',
-    rulings.some(({ ruling }) => ruling === 'reject') && 'the Reviewer rejected a call',
-    (work.build?.calls?.length ?? Infinity) > rulings.length && 'not every judgement call is ruled on',
-    !findings.every(isVerified) && 'a finding’s receipt was not found',
-    known(work.proof).overruled.length > 0 && 'the Builder edited tests',
-  ].filter(Boolean);
-  const proven = 'The gating tests failed on the base and pass on this commit';
-  return doubts.length > 0
-    ? `Read the report first. ${proven}, but ${doubts.join(', and ')}.`
-    : `Merge. ${proven}, and the Reviewer approves it.`;
-}
-
-export function deployCaveat(work: Work): string {
-  const minors = minorsOf(work).map(({ scenario }) => `“${oneLine(scenario, 200)}”`);
-  return minors.length > 0 ? `It ships with ${plural(minors.length, 'minor')}: ${minors.join('; ')}.` : '';
 }
 
 export function fateText({ fate }: Work): string {

@@ -1,3 +1,4 @@
+import { literalGlob } from '@/lib/calibration/task';
 import { clip, oneLine } from '@/lib/core/text';
 import type { Reading } from '@/lib/patterns/crew/read-block';
 import type { JobContext } from '@/lib/supervisor/pattern';
@@ -31,8 +32,6 @@ const TEST_WORD = /^(?:tests?|specs?|e2e|fixtures?|testdata|snapshots?|conftest)
 export const isTestFile = (path: string): boolean =>
   path.split(/[/._-]|(?<=[a-z])(?=[A-Z])/).some((word) => TEST_WORD.test(word));
 
-const asGlob = (path: string): string => `./${path.replace(/[\\*?[\]{}()!+@|]/g, '\\$&')}`;
-
 function faultOnBase({ result, output, tests = [] }: Check, patch: string): string | null {
   const printed = clip(output, OUTPUT_LENGTH);
   if (result === 'pass')
@@ -54,7 +53,7 @@ export async function admitTests(
   const paths = (await files.diff(base, work)).files.map(({ path }) => path).filter(isTestFile);
   if (paths.length === 0) return { fault: 'No test file was added or changed.' };
   const commit = await files.trees.overlay(base, work, paths, `Test: ${oneLine(brief.task, 66)}`);
-  const referee = { command, protect: paths.map(asGlob) };
+  const referee = { command, protect: paths.map(literalGlob) };
   const before = await rerun(context, referee, commit);
   const fault = faultOnBase(before, (await files.diff(base, commit)).patch);
   return fault ? { fault } : { value: { commit, paths, referee, before } };

@@ -28,7 +28,7 @@ function verdictOn(predicted: number, actual: Interval): CalibrationBand['verdic
 }
 
 /** Later rungs count too, because the planner knew of the failures before them when it gave the chance. */
-export function calibrate(rows: PayoffRow[]): CalibrationBand[] {
+export function predictedAgainstActual(rows: PayoffRow[]): CalibrationBand[] {
   const bands = groupBy(rows.filter(hasPrediction), (row) =>
     Math.min(BANDS - 1, Math.floor(row.predicted * BANDS)),
   );
