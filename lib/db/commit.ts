@@ -1,8 +1,8 @@
-import { hash } from 'node:crypto';
 import type { PgTable } from 'drizzle-orm/pg-core';
-import { type Db, only } from './db';
-import { layoutOf, runPrepared } from './layout';
+import { only } from './db';
+import { layoutOf } from './layout';
 import type { Writes } from './rows';
+import type { RunSql } from './statements';
 
 export interface QueuedJob {
   task: string;
@@ -66,7 +66,7 @@ const GUARD = `with held as (
  * Writes rows of many tables and queues jobs, for any number of different teams, in a single statement:
  * atomic, and one round trip. If any commits are stale it writes nothing, and returns those.
  */
-export async function commitAll(db: Db, commits: Commit[]): Promise<Commit[]> {
+export async function commitAll(run: RunSql, commits: Commit[]): Promise<Commit[]> {
   const bases = commits.flatMap(({ basis }) => basis ?? []);
   const params: unknown[] = [JSON.stringify(bases), bases.length];
   const used = [...new Set(commits.flatMap(({ parts }) => [...parts.keys()]))].sort();
@@ -77,6 +77,6 @@ export async function commitAll(db: Db, commits: Commit[]): Promise<Commit[]> {
   });
   const sql = `${GUARD} ${steps.join('')}
     select array(select id from held) as held ${used.includes(ADD_JOBS) ? 'from queued' : ''}`;
-  const { held } = only(await runPrepared<{ held: string[] }>(db, hash('sha1', sql), sql, params));
+  const { held } = only(await run<{ held: string[] }>(sql, params));
   return commits.filter(({ basis }) => basis && !held.includes(basis.id));
 }

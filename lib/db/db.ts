@@ -22,4 +22,4 @@ export function only<Row>(rows: Row[]): Row {
 }
 
 /** Postgres's code for why a query failed. Drizzle wraps the driver's error. */
-export const sqlStateOf = (error: unknown): string | undefined => Object(Object(error).cause).code;
+export const sqlStateOf = (error: unknown): string | undefined => Object(Object(error).cause ?? error).code;

@@ -1,14 +1,13 @@
-import { EventEmitter } from 'node:events';
 import { existsSync, fsyncSync } from 'node:fs';
 import { mkdir, rename, rm } from 'node:fs/promises';
 import { setFlagsFromString } from 'node:v8';
 import { PGlite } from '@electric-sql/pglite';
 import { drizzle } from 'drizzle-orm/pglite';
 import { migrate } from 'drizzle-orm/pglite/migrator';
-import type { Pool, QueryConfig } from 'pg';
 import { packagePath } from '@/lib/core/package-path';
 import { messageOf, refused } from '@/lib/core/problem';
 import { type Database, DRIZZLE_OPTIONS, MIGRATIONS } from './db';
+import { asPool } from './embedded-pool';
 import { refuseNewerData } from './version';
 
 /** Made by the build. In a checkout that has not been built, PGlite makes its own, slowly. */
@@ -75,24 +74,4 @@ function syncToDisk(pglite: PGlite): void {
     if (nfd !== undefined) fsyncSync(nfd);
     return 0;
   };
-}
-
-/** As much of a `pg.Pool` as graphile-worker uses. */
-function asPool(pglite: PGlite): Pool {
-  async function query(request: string | QueryConfig, params?: unknown[]) {
-    const { text, values = params } = typeof request === 'string' ? { text: request } : request;
-    return values?.length ? pglite.query(text, values) : (await pglite.exec(text)).at(-1);
-  }
-  const release = () => {};
-  const client = Object.assign(new EventEmitter(), { query, release });
-  pglite.onNotification((channel, payload) => client.emit('notification', { channel, payload }));
-
-  async function connect(callback?: (error: undefined, client: unknown, release: () => void) => void) {
-    callback?.(undefined, client, release);
-    return client;
-  }
-  const pool = Object.assign(new EventEmitter(), { query, connect });
-  // It warns about pools that lack these two.
-  pool.on('error', release).on('connect', release);
-  return pool as unknown as Pool;
 }

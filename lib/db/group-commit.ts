@@ -1,5 +1,6 @@
 import { type Commit, commitAll } from './commit';
-import { type Db, sqlStateOf } from './db';
+import { sqlStateOf } from './db';
+import type { RunSql } from './statements';
 
 const MOST_IN_FLIGHT = 2;
 const GROUP_LENGTH = 1_000_000;
@@ -17,7 +18,7 @@ export class GroupCommit {
   private waiting: Waiter[] = [];
   private inFlight = 0;
 
-  constructor(private readonly db: Db) {}
+  constructor(private readonly run: RunSql) {}
 
   /** False when the team has changed since the commit's basis, in which case nothing is written. */
   write(commit: Commit): Promise<boolean> {
@@ -50,7 +51,7 @@ export class GroupCommit {
   private async send(group: Waiter[]): Promise<void> {
     try {
       const stale = await commitAll(
-        this.db,
+        this.run,
         group.map(({ commit }) => commit),
       );
       const heldUp: Waiter[] = [];

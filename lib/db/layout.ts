@@ -1,7 +1,6 @@
 import { getTableColumns, getTableName } from 'drizzle-orm';
 import { toSnakeCase } from 'drizzle-orm/casing';
 import type { PgTable } from 'drizzle-orm/pg-core';
-import type { Db } from './db';
 
 // The supervisor's two busiest statements carry whole rows as JSON, so that their text seldom varies
 // and Postgres plans each once. Drizzle's schema still says what the columns are.
@@ -40,10 +39,4 @@ export function layoutOf(table: PgTable) {
   const layout = layouts.get(table) ?? describe(table);
   layouts.set(table, layout);
   return layout;
-}
-
-/** Runs a statement that each connection prepares once under this name. */
-export async function runPrepared<Row>(db: Db, name: string, sql: string, params: unknown[]): Promise<Row[]> {
-  const result = await db._.session.prepareQuery({ sql, params }, undefined, name, false).execute();
-  return (result as { rows: Row[] }).rows;
 }

@@ -1,7 +1,8 @@
 import type { Event } from '@/lib/core/event';
-import { type Commit, commitAll, draftCommit, type QueuedJob } from '@/lib/db/commit';
-import type { Db } from '@/lib/db/db';
+import { commitAll, draftCommit, type QueuedJob } from '@/lib/db/commit';
+import type { Database, Db } from '@/lib/db/db';
 import { GroupCommit } from '@/lib/db/group-commit';
+import { onPool, type RunSql, within } from '@/lib/db/statements';
 import { isCurrent, load, loadLocked } from './load';
 import { settle } from './settle';
 import { type Patterns, RunState } from './state';
@@ -35,14 +36,18 @@ export interface Committed {
  */
 export class Changes {
   private readonly lanes = new Map<string, Lane>();
+  private readonly db: Db;
+  private readonly run: RunSql;
   private readonly group: GroupCommit;
 
   constructor(
-    private readonly db: Db,
+    { db, pool }: Pick<Database, 'db' | 'pool'>,
     private readonly patterns: Patterns,
     private readonly announce: (committed: Committed) => void,
   ) {
-    this.group = new GroupCommit(db);
+    this.db = db;
+    this.run = onPool(pool);
+    this.group = new GroupCommit(this.run);
   }
 
   /** `change` may be called more than once, so it must touch nothing but the state. If it throws, nothing changes. */
@@ -78,7 +83,7 @@ export class Changes {
       const batch = new Set(lane.waiting.splice(0));
       lane.cached = undefined;
       try {
-        const known = cached ?? new RunState(await load(this.db, runId), this.patterns);
+        const known = cached ?? new RunState(await load(this.run, runId), this.patterns);
         const [state, committed] =
           (await this.fromMemory(known, batch)) ?? (await this.underLock(runId, batch));
         lane.cached = state;
@@ -97,8 +102,8 @@ export class Changes {
     if (applyAll(state, batch)) return undefined;
     const committed =
       state.outbox.extras.length > 0
-        ? await this.db.transaction((tx) => save(tx, state))
-        : await save(this.db, state, (commit) => this.group.write(commit));
+        ? await this.db.transaction((tx) => this.save(state, tx))
+        : await this.save(state);
     return committed && [state, committed];
   }
 
@@ -113,11 +118,28 @@ export class Changes {
           failure.request.reject(failure.error);
           continue;
         }
-        const committed = await save(tx, state);
+        const committed = await this.save(state, tx);
         if (!committed) throw new Error('A team changed while it was locked');
         return [state, committed];
       }
     });
+  }
+
+  /** Undefined when the team has changed since the state was read, in which case nothing is written. */
+  private async save(state: RunState, tx?: Db): Promise<Committed | undefined> {
+    const { team } = state;
+    const { writes, outbox } = state.takeChanges();
+    const jobs = [...outbox.jobs.values()];
+    const commit = draftCommit(team, writes, jobs);
+    if (commit.parts.size === 0 && outbox.extras.length === 0)
+      return tx || (await isCurrent(this.run, team)) ? { events: [], jobs } : undefined;
+
+    if (tx) {
+      if ((await commitAll(within(tx), [commit])).length > 0) return undefined;
+      for (const write of outbox.extras) await write(tx);
+    } else if (!(await this.group.write(commit))) return undefined;
+    Object.assign(team, { version: team.version + 1 });
+    return { events: [{ type: 'changed', runId: state.run.id }, ...outbox.events], jobs };
   }
 }
 
@@ -139,22 +161,4 @@ function answer(request: Request, state: RunState): void {
   } catch (error) {
     request.reject(error);
   }
-}
-
-/** Undefined when the team has changed since the state was read, in which case nothing is written. */
-async function save(
-  db: Db,
-  state: RunState,
-  write = async (commit: Commit) => (await commitAll(db, [commit])).length === 0,
-): Promise<Committed | undefined> {
-  const { team } = state;
-  const { writes, outbox } = state.takeChanges();
-  const jobs = [...outbox.jobs.values()];
-  const commit = draftCommit(team, writes, jobs);
-  if (commit.parts.size === 0 && outbox.extras.length === 0)
-    return (await isCurrent(db, team)) ? { events: [], jobs } : undefined;
-  if (!(await write(commit))) return undefined;
-  for (const writeExtra of outbox.extras) await writeExtra(db);
-  Object.assign(team, { version: team.version + 1 });
-  return { events: [{ type: 'changed', runId: state.run.id }, ...outbox.events], jobs };
 }

@@ -3,9 +3,10 @@ import type { PgTable } from 'drizzle-orm/pg-core';
 import { notFound } from '@/lib/core/problem';
 import { storable } from '@/lib/core/text';
 import type { Db } from '@/lib/db/db';
-import { layoutOf, runPrepared } from '@/lib/db/layout';
+import { layoutOf } from '@/lib/db/layout';
 import { leases, reservations } from '@/lib/db/schema/ledger';
 import { agents, assignments, cards, chores, mail, runs, seats, teams } from '@/lib/db/schema/teams';
+import { type RunSql, within } from '@/lib/db/statements';
 import type { Team } from './records';
 import type { Stored } from './state';
 
@@ -33,8 +34,8 @@ const LOAD = `select to_json(team) as team, to_json(run) as run, ${LISTS.map(
 type Encoded = Record<string, unknown>;
 
 /** One statement, so that it sees the run as of one instant without a lock. */
-export async function load(db: Db, runId: string): Promise<Stored> {
-  const [found] = await runPrepared<Record<string, Encoded & Encoded[]>>(db, 'load', LOAD, [storable(runId)]);
+export async function load(run: RunSql, runId: string): Promise<Stored> {
+  const [found] = await run<Record<string, Encoded & Encoded[]>>(LOAD, [storable(runId)]);
   if (!found?.team || !found.run) throw noSuchRun(runId);
   return {
     team: layoutOf(teams).decode(found.team),
@@ -50,13 +51,10 @@ export async function loadLocked(tx: Db, runId: string): Promise<Stored> {
     .from(runs)
     .where(eq(runs.id, storable(runId)));
   await tx.select({ id: teams.id }).from(teams).where(inArray(teams.id, teamOfRun)).for('no key update');
-  return load(tx, runId);
+  return load(within(tx), runId);
 }
 
-export async function isCurrent(db: Db, { id, version }: Team): Promise<boolean> {
-  const found = await runPrepared(db, 'current', 'select from teams where id = $1 and version = $2', [
-    id,
-    version,
-  ]);
+export async function isCurrent(run: RunSql, { id, version }: Team): Promise<boolean> {
+  const found = await run('select from teams where id = $1 and version = $2', [id, version]);
   return found.length > 0;
 }

@@ -8,6 +8,7 @@ import { into } from '@/lib/db/rows';
 import { attachments } from '@/lib/db/schema/context';
 import { leases } from '@/lib/db/schema/ledger';
 import { chores, runs, teams } from '@/lib/db/schema/teams';
+import { within } from '@/lib/db/statements';
 import { hasCap, readCaps } from '@/lib/ledger/period-caps';
 import type { Block } from '@/lib/model/types';
 import { jobFor } from './claim';
@@ -53,7 +54,7 @@ export async function openRun(
         into(attachments, attached.length > 0 ? [{ runId, blocks: attached }] : []),
         into(chores, [chore]),
       ];
-      await commitAll(tx, [draftCommit(null, writes, [jobFor(team, runId, 'chore', chore)])]);
+      await commitAll(within(tx), [draftCommit(null, writes, [jobFor(team, runId, 'chore', chore)])]);
     })
     .catch((error) => {
       if (sqlStateOf(error) !== UNIQUE_VIOLATION) throw error;

@@ -35,7 +35,7 @@ export class Supervisor {
     private readonly services: Services,
     pool: Pool,
   ) {
-    this.changes = new Changes(services.db, services.patterns, ({ events, jobs }) => {
+    this.changes = new Changes({ db: services.db, pool }, services.patterns, ({ events, jobs }) => {
       for (const event of events) services.bus.publish(event);
       for (const { runAt } of jobs) if (runAt) this.queue.expect(runAt);
     });

@@ -1,19 +1,28 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import path from 'node:path';
 import { eq } from 'drizzle-orm';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { draftCommit } from '@/lib/db/commit';
 import { GroupCommit } from '@/lib/db/group-commit';
+import { openDatabase } from '@/lib/db/open';
 import { into } from '@/lib/db/rows';
 import { briefings, teams } from '@/lib/db/schema/teams';
-import { say } from '@/simulator/moves';
-import { DATABASES, startEngine } from '../support/engine';
+import { onPool } from '@/lib/db/statements';
+import { DATABASES } from '../support/engine';
+import { createTestDatabase } from '../support/postgres';
 
 const IDS = [...'abcdefgh'];
 
 async function openTeams(database: (typeof DATABASES)[number]) {
-  const { db } = (await startEngine({ database, script: () => say('Done.') })).engine;
+  const folder = mkdtempSync(path.join(tmpdir(), 'headcount-commits-'));
+  const { db, pool, close } = await openDatabase(
+    database === 'postgres' ? { url: await createTestDatabase() } : { folder: path.join(folder, 'database') },
+  );
+  onTestFinished(() => close().then(() => rmSync(folder, { recursive: true })));
   const blank = { name: 'A team', hires: 'ask' as const, allowedHosts: [], demo: false, version: 0 };
   await db.insert(teams).values(IDS.map((id) => ({ ...blank, id })));
-  const group = new GroupCommit(db);
+  const group = new GroupCommit(onPool(pool));
   return {
     db,
     /** Adds one row, on the strength of a team's version. */
@@ -38,6 +47,18 @@ describe.each(DATABASES)('commits that arrive together, on %s', (database) => {
     const written = await Promise.all([write('a'), write('b'), write('c'), write('c', 'x'), write('d')]);
     expect(written).toEqual([true, true, true, false, true]);
     expect([await rows(), await versions()]).toEqual(['abcd', '11110000']);
+  });
+
+  test('one made while a transaction is open outlasts its rollback', async () => {
+    const { db, write, rows } = await openTeams(database);
+    let written: Promise<boolean> | undefined;
+    const undone = db.transaction(async (tx) => {
+      written = write('a');
+      await tx.insert(briefings).values({ id: 'z', system: '', tools: [] });
+      tx.rollback();
+    });
+    await expect(undone).rejects.toThrow('Rollback');
+    expect([await written, await rows()]).toEqual([true, 'a']);
   });
 
   test('one that the database refuses fails alone', async () => {
