@@ -1,7 +1,6 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { Engine } from '@/lib/server/engine';
 
-const POLL_MS = 25;
+const LULL_MS = 3;
 
 export async function startRun(
   { owner }: Pick<Engine, 'owner'>,
@@ -14,7 +13,14 @@ export async function startRun(
   return id;
 }
 
-/** Waits until no run has anything left to do. */
-export async function awaitRest(engine: Engine): Promise<void> {
-  while (await engine.hasWork()) await sleep(POLL_MS);
+/** Waits until no run has anything left to do. It looks only in a lull, so as to add no load. */
+export function awaitRest(engine: Engine): Promise<void> {
+  return new Promise((resolve) => {
+    const lull = setTimeout(async () => {
+      if (await engine.hasWork()) return;
+      unsubscribe();
+      resolve();
+    }, LULL_MS);
+    const unsubscribe = engine.subscribe((event) => event.type === 'changed' && lull.refresh());
+  });
 }
