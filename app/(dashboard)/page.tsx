@@ -1,13 +1,13 @@
 import { Plus } from 'lucide-react';
-import Link from 'next/link';
+import { ForOwners } from '@/components/access/role';
 import { FirstSteps } from '@/components/home/first-steps';
 import { Glance } from '@/components/home/glance';
 import { Inbox } from '@/components/home/inbox';
-import { RunsTable } from '@/components/home/runs-table';
+import { RunsTable } from '@/components/run/runs-table';
 import { SandboxWarning } from '@/components/settings/sandbox-warning';
 import { RefreshOnChange } from '@/components/shell/refresh-on-change';
-import { buttonStyle } from '@/components/ui/button-style';
-import { Page } from '@/components/ui/page';
+import { LinkButton } from '@/components/ui/link-button';
+import { EmptyState, Page } from '@/components/ui/page';
 import { oneLine } from '@/lib/core/text';
 import { requireOwner } from '@/lib/server/session';
 
@@ -40,9 +40,11 @@ export default async function HomePage({ searchParams }: { searchParams: Promise
     <Page
       title="Runs"
       actions={
-        <Link href="/runs/new" className={buttonStyle({ variant: 'primary' })}>
-          <Plus /> New run
-        </Link>
+        <ForOwners>
+          <LinkButton href="/runs/new" variant="primary">
+            <Plus /> New run
+          </LinkButton>
+        </ForOwners>
       }
     >
       <RefreshOnChange />
@@ -55,18 +57,22 @@ export default async function HomePage({ searchParams }: { searchParams: Promise
           models={settings.catalog}
         />
       )}
-      {!(hasKey && hasRun) && <FirstSteps apiKey={hasKey} project={projects.length > 0} run={hasRun} />}
+      {!(hasKey && hasRun) && (
+        <ForOwners
+          otherwise={
+            runs.length === 0 && (
+              <EmptyState title="No runs yet">Each run that an owner starts appears here.</EmptyState>
+            )
+          }
+        >
+          <FirstSteps apiKey={hasKey} project={projects.length > 0} run={hasRun} />
+        </ForOwners>
+      )}
       {listed.length > 0 && <RunsTable runs={listed} />}
       <nav aria-label="Pages" className="flex justify-center gap-2 empty:hidden">
-        {before && (
-          <Link href="/" className={buttonStyle()}>
-            Newest runs
-          </Link>
-        )}
+        {before && <LinkButton href="/">Newest runs</LinkButton>}
         {runs.length === PAGE_SIZE && (
-          <Link href={`/?before=${runs.at(-1)?.id}`} className={buttonStyle()}>
-            Older runs
-          </Link>
+          <LinkButton href={`/?before=${runs.at(-1)?.id}`}>Older runs</LinkButton>
         )}
       </nav>
     </Page>

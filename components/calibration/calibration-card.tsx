@@ -1,4 +1,5 @@
-import { CardFrame, type CardProps } from '@/components/cards/card-frame';
+import { CardFrame } from '@/components/cards/card-frame';
+import type { CardProps } from '@/components/cards/card-props';
 
 /** A calibration's plan card. It has no chance of success to show, and no other shape to switch to. */
 export function CalibrationCard({ detail: { plan }, ...frame }: CardProps<'plan'>) {

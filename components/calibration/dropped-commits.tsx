@@ -1,3 +1,4 @@
+import { CodeBlock } from '@/components/ui/code';
 import { Disclosure } from '@/components/ui/disclosure';
 import { shortCommit } from '@/components/ui/format';
 import { oneLine, plural } from '@/lib/core/text';
@@ -10,9 +11,7 @@ export function DroppedCommits({ dropped }: Pick<CalibrationView, 'dropped'>) {
         {commits.map(({ commit, need, output }) => (
           <li key={commit}>
             <span className="font-mono text-muted text-xs">{shortCommit(commit)}</span> {oneLine(need, 120)}
-            {output && (
-              <pre className="mt-1 max-h-40 overflow-auto rounded-md bg-subtle p-2 text-xs">{output}</pre>
-            )}
+            {output && <CodeBlock>{output}</CodeBlock>}
           </li>
         ))}
       </ul>

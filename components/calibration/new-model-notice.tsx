@@ -11,7 +11,7 @@ export function NewModelNotice({ calibrations }: { calibrations: Results['calibr
       <Callout key={repository}>
         New since {repository.split('/').at(-1)} was calibrated:{' '}
         {newModels.map(({ label }) => label).join(', ')}.{' '}
-        <Link href={calibratePath(repository)} className="text-accent hover:underline">
+        <Link href={calibratePath(repository)} className="link">
           Rerun the saved tasks
         </Link>
       </Callout>

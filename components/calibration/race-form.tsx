@@ -1,5 +1,5 @@
 import { useRouter } from 'next/navigation';
-import { calibrate } from '@/app/(dashboard)/calibrate/actions';
+import { calibrate } from '@/app/actions';
 import { Callout } from '@/components/ui/callout';
 import { Field, Select } from '@/components/ui/field';
 import { Form, FormError, SubmitButton } from '@/components/ui/form';

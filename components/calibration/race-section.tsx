@@ -1,12 +1,12 @@
 'use client';
 
-import Link from 'next/link';
 import { useRouter } from 'next/navigation';
-import { calibrate } from '@/app/(dashboard)/calibrate/actions';
+import { calibrate } from '@/app/actions';
+import { ForOwners } from '@/components/access/role';
 import { CardStack } from '@/components/cards/card-stack';
-import { buttonStyle } from '@/components/ui/button-style';
 import { Callout } from '@/components/ui/callout';
 import { Form, FormError, SubmitButton } from '@/components/ui/form';
+import { LinkButton } from '@/components/ui/link-button';
 import { Panel, Section } from '@/components/ui/page';
 import { Status } from '@/components/ui/status';
 import { hasEnded } from '@/lib/core/words';
@@ -29,9 +29,7 @@ export function RaceSection({
       description="Shapes try the same tasks. One that is clearly beaten is dropped, and the race stops when the answer is clear."
       actions={
         run && (
-          <Link href={`/runs/${run.id}`} className={buttonStyle()}>
-            {isLive ? 'Open the run' : 'Open the last run'}
-          </Link>
+          <LinkButton href={`/runs/${run.id}`}>{isLive ? 'Open the run' : 'Open the last run'}</LinkButton>
         )
       }
     >
@@ -44,7 +42,7 @@ export function RaceSection({
           <CardStack cards={cards} models={models} onDecided={refresh} />
         </>
       ) : (
-        <>
+        <ForOwners>
           {models
             .filter(({ isNew }) => isNew)
             .map(({ id, label }) => (
@@ -61,7 +59,7 @@ export function RaceSection({
               </Callout>
             ))}
           <RaceForm repo={repo} models={models} care={run?.care ?? 'medium'} />
-        </>
+        </ForOwners>
       )}
     </Section>
   );

@@ -2,7 +2,8 @@
 
 import { useRouter } from 'next/navigation';
 import { useEffect } from 'react';
-import { findTasks, followSearch, stopSearch } from '@/app/(dashboard)/calibrate/actions';
+import { findTasks, followSearch, stopSearch } from '@/app/actions';
+import { ForOwners } from '@/components/access/role';
 import { Field, Input } from '@/components/ui/field';
 import { Form, FormError, SubmitButton } from '@/components/ui/form';
 import { optionalTextOf } from '@/components/ui/form-data';
@@ -93,11 +94,13 @@ export function SearchPanel({ repo, search }: { repo: string; search: Search | n
   return (
     <Panel className="flex flex-col gap-3 p-4">
       {search && <p role="status">{search.summary}</p>}
-      {search?.pending ? (
-        <SearchProgress repo={repo} search={search} />
-      ) : (
-        <SearchForm repo={repo} search={search} />
-      )}
+      <ForOwners otherwise={!search && <p className="text-muted">No owner has searched this history yet.</p>}>
+        {search?.pending ? (
+          <SearchProgress repo={repo} search={search} />
+        ) : (
+          <SearchForm repo={repo} search={search} />
+        )}
+      </ForOwners>
     </Panel>
   );
 }

@@ -1,7 +1,7 @@
 'use client';
 
 import { Bar, BarChart, CartesianGrid, ErrorBar, LabelList, Rectangle, XAxis, YAxis } from 'recharts';
-import { AXIS, axisTitle, MARGIN } from '@/components/payoff/chart-style';
+import { AXIS, axisTitle, MARGIN } from '@/components/ui/chart-style';
 import { formatPercent } from '@/components/ui/format';
 import type { Standing } from '@/lib/calibration/advice';
 import { formatUsd } from '@/lib/core/money';

@@ -2,14 +2,15 @@
 
 import clsx from 'clsx';
 import { useRouter } from 'next/navigation';
-import { editTask } from '@/app/(dashboard)/calibrate/actions';
+import { editTask } from '@/app/actions';
+import { ForOwners } from '@/components/access/role';
 import { Button } from '@/components/ui/button';
 import { ErrorMessage } from '@/components/ui/callout';
 import { Field, Textarea } from '@/components/ui/field';
 import { textOf } from '@/components/ui/form-data';
 import { FormDialog } from '@/components/ui/form-dialog';
 import { shortCommit } from '@/components/ui/format';
-import { Panel } from '@/components/ui/page';
+import { List } from '@/components/ui/page';
 import { useAction } from '@/components/ui/use-action';
 import type { CommitView } from '@/lib/owner/calibration-view';
 
@@ -37,19 +38,20 @@ function TaskRow({
           description="This is all that an agent is told. Name what the hidden tests rely on, and leave out the solution."
           submitLabel="Save"
           action={(data) => editTask({ repo, commit, need: textOf(data, 'need') })}
-          onDone={refresh}
         >
           <Field label="Need" hint="Results for an earlier wording no longer count here.">
             <Textarea name="need" defaultValue={need} className="min-h-24" />
           </Field>
         </FormDialog>
-        <Button
-          size="small"
-          pending={pending}
-          onClick={() => run(() => editTask({ repo, commit, dropped: !droppedByOwner }), refresh)}
-        >
-          {droppedByOwner ? 'Keep' : 'Drop'}
-        </Button>
+        <ForOwners>
+          <Button
+            size="small"
+            pending={pending}
+            onClick={() => run(() => editTask({ repo, commit, dropped: !droppedByOwner }), refresh)}
+          >
+            {droppedByOwner ? 'Keep' : 'Drop'}
+          </Button>
+        </ForOwners>
       </div>
       <ErrorMessage>{error}</ErrorMessage>
     </li>
@@ -59,12 +61,10 @@ function TaskRow({
 export function TaskList({ repo, tasks }: { repo: string; tasks: CommitView[] }) {
   if (tasks.length === 0) return null;
   return (
-    <Panel>
-      <ul aria-label="Tasks" className="divide-y">
-        {tasks.map((task) => (
-          <TaskRow key={task.commit} repo={repo} task={task} />
-        ))}
-      </ul>
-    </Panel>
+    <List aria-label="Tasks">
+      {tasks.map((task) => (
+        <TaskRow key={task.commit} repo={repo} task={task} />
+      ))}
+    </List>
   );
 }

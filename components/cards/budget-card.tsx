@@ -1,6 +1,7 @@
 import { Labelled } from '@/components/ui/facts';
 import { Markdown } from '@/components/ui/markdown';
-import { CardFrame, type CardProps } from './card-frame';
+import { CardFrame } from './card-frame';
+import type { CardProps } from './card-props';
 
 function sourceOf({ raisesCap, passesPeriodCap }: CardProps<'budget'>['detail']): string {
   if (passesPeriodCap) return 'This run alone may pass that cap. Its own stays as it is.';

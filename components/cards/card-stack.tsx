@@ -1,54 +1,16 @@
 'use client';
 
 import { ChevronDown } from 'lucide-react';
-import { type ReactElement, type ReactNode, useState } from 'react';
-import { CalibrationCard } from '@/components/calibration/calibration-card';
+import { type ReactNode, useState } from 'react';
+import { useIsOwner } from '@/components/access/role';
 import type { ModelChoice } from '@/components/plan/steering-fields';
 import { ScriptedBadge } from '@/components/ui/badge';
 import { Button } from '@/components/ui/button';
 import { Menu, MenuChoice } from '@/components/ui/menu';
 import type { CardView } from '@/lib/owner/views';
-import { BudgetCard } from './budget-card';
-import type { Decidable } from './card-frame';
-import { DeliveryCard } from './delivery-card';
-import { GateCard } from './gate-card';
-import { HireCard } from './hire-card';
-import { CommandCard, HostCard, LeaveCard } from './permission-cards';
-import { PlanCard } from './plan-card';
-import { QuestionCard } from './question-card';
-import { LoopCard, RetryCard } from './trouble-cards';
+import { CardOfKind } from './card-of-kind';
+import type { Decidable } from './card-props';
 import { useCardKey } from './use-card-key';
-
-/** Its return type makes a kind of card with no case here a type error. */
-function CardOfKind({ models, ...frame }: Decidable & { models: ModelChoice[] }): ReactElement {
-  const { detail } = frame.card;
-  switch (detail.kind) {
-    case 'plan':
-      if (detail.plan.pattern === 'calibration') return <CalibrationCard {...frame} detail={detail} />;
-      return <PlanCard {...frame} detail={detail} models={models} />;
-    case 'hire':
-      return <HireCard {...frame} detail={detail} />;
-    case 'budget':
-      return <BudgetCard {...frame} detail={detail} />;
-    case 'question':
-      return <QuestionCard {...frame} detail={detail} />;
-    case 'command':
-      return <CommandCard {...frame} detail={detail} />;
-    case 'host':
-      return <HostCard {...frame} detail={detail} />;
-    case 'loop':
-      return <LoopCard {...frame} detail={detail} />;
-    case 'retry':
-      return <RetryCard {...frame} detail={detail} />;
-    case 'leave':
-      return <LeaveCard {...frame} detail={detail} />;
-    case 'gate':
-      return <GateCard {...frame} detail={detail} />;
-    case 'merge':
-    case 'deploy':
-      return <DeliveryCard {...frame} detail={detail} />;
-  }
-}
 
 interface CardStackProps extends Pick<Decidable, 'onDecided'> {
   /** Open cards, most urgent first. */
@@ -66,6 +28,7 @@ export function CardStack({ cards, models, onDecided, renderSource }: CardStackP
   const turn = (by: number) => card && pick(cards.at((cards.indexOf(card) + by) % cards.length)?.id);
   useCardKey('j', () => turn(1));
   useCardKey('k', () => turn(-1));
+  const isOwner = useIsOwner();
   if (!card) return null;
 
   return (
@@ -78,7 +41,7 @@ export function CardStack({ cards, models, onDecided, renderSource }: CardStackP
     >
       <header className="flex items-center gap-2 px-4 pt-3 text-muted text-xs">
         <span className="whitespace-nowrap font-medium text-accent">
-          Needs you · <span className="capitalize">{card.kind}</span>
+          {isOwner ? 'Needs you' : 'Needs an owner'} · <span className="capitalize">{card.kind}</span>
         </span>
         {card.demo && <ScriptedBadge />}
         <span className="min-w-0 flex-1 truncate">{renderSource?.(card)}</span>

@@ -1,10 +1,12 @@
 import { useState } from 'react';
+import { ForOwners } from '@/components/access/role';
 import { Callout } from '@/components/ui/callout';
 import { Code, CodeBlock } from '@/components/ui/code';
 import { Labelled } from '@/components/ui/facts';
 import { shortCommit } from '@/components/ui/format';
 import { deployState } from '@/lib/supervisor/delivery/wording';
-import { CardFrame, type CardProps } from './card-frame';
+import { CardFrame } from './card-frame';
+import type { CardProps } from './card-props';
 
 export function DeployCard({ detail: { commit, command, check, last }, ...frame }: CardProps<'deploy'>) {
   const [checksOnly, setChecksOnly] = useState(last?.step === 'check');
@@ -28,14 +30,16 @@ export function DeployCard({ detail: { commit, command, check, last }, ...frame 
         </Labelled>
       )}
       {last && (
-        <label className="flex items-center gap-2">
-          <input
-            type="checkbox"
-            checked={checksOnly}
-            onChange={(event) => setChecksOnly(event.target.checked)}
-          />
-          Run only the live check
-        </label>
+        <ForOwners>
+          <label className="flex items-center gap-2">
+            <input
+              type="checkbox"
+              checked={checksOnly}
+              onChange={(event) => setChecksOnly(event.target.checked)}
+            />
+            Run only the live check
+          </label>
+        </ForOwners>
       )}
       <Labelled label="Deploy command">
         <CodeBlock>{command}</CodeBlock>

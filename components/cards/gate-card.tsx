@@ -1,7 +1,8 @@
 import { useState } from 'react';
 import { Patch } from '@/components/patch/patch';
 import { Markdown } from '@/components/ui/markdown';
-import { CardFrame, type CardProps } from './card-frame';
+import { CardFrame } from './card-frame';
+import type { CardProps } from './card-props';
 import { Choice } from './choice';
 
 export function GateCard({ detail: { text, patch, choices, approveLabel }, ...frame }: CardProps<'gate'>) {

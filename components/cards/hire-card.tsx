@@ -3,7 +3,8 @@ import { PlanReasons, PlanSummary } from '@/components/plan/plan-summary';
 import { Disclosure } from '@/components/ui/disclosure';
 import { Labelled } from '@/components/ui/facts';
 import { FoldedText } from '@/components/ui/folded-text';
-import { CardFrame, type CardProps } from './card-frame';
+import { CardFrame } from './card-frame';
+import type { CardProps } from './card-props';
 
 export function HireCard({ detail: { handle, need, plan }, ...frame }: CardProps<'hire'>) {
   return (

@@ -1,12 +1,12 @@
 import { GitBranch, GitPullRequest, Undo2 } from 'lucide-react';
-import { publish, sendBack } from '@/app/delivery-actions';
+import { publish, sendBack } from '@/app/actions';
 import { Button } from '@/components/ui/button';
 import { Field, Input, Textarea } from '@/components/ui/field';
 import { optionalTextOf, textOf } from '@/components/ui/form-data';
 import { FormDialog } from '@/components/ui/form-dialog';
 import type { LineComment } from '@/components/work/line-comments';
 import { plural } from '@/lib/core/text';
-import type { Decidable } from './card-frame';
+import type { Decidable } from './card-props';
 
 const PUBLISHING = [
   {

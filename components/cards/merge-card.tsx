@@ -1,4 +1,5 @@
 import { useState } from 'react';
+import { ForOwners, useIsOwner } from '@/components/access/role';
 import { Callout } from '@/components/ui/callout';
 import { Code } from '@/components/ui/code';
 import { Disclosure } from '@/components/ui/disclosure';
@@ -8,12 +9,14 @@ import { Commenting, type LineComment } from '@/components/work/line-comments';
 import { OwnerCopy } from '@/components/work/owner-copy';
 import { RefereeResults } from '@/components/work/referee-results';
 import { CardDiff } from '@/components/work/work-diff';
-import { CardFrame, type CardProps } from './card-frame';
+import { CardFrame } from './card-frame';
+import type { CardProps } from './card-props';
 import { MergeAlternatives } from './merge-alternatives';
 
 export function MergeCard({ detail, ...frame }: CardProps<'merge'>) {
   const { commit, branch, before, after, report, notes, conflicts, assignmentId } = detail;
   const [comments, setComments] = useState<LineComment[]>([]);
+  const isOwner = useIsOwner();
   const terms = (
     <>
       Merges exactly <Code>{shortCommit(commit)}</Code> into <Code>{branch}</Code>
@@ -21,10 +24,12 @@ export function MergeCard({ detail, ...frame }: CardProps<'merge'>) {
   );
   return (
     <CardFrame {...frame} approveLabel="Merge" terms={terms}>
-      <div className="flex flex-wrap gap-2">
-        <MergeAlternatives {...frame} comments={comments.filter(({ text }) => text.trim())} />
-        <OwnerCopy runId={frame.card.runId} onChanged={frame.onDecided} />
-      </div>
+      <ForOwners>
+        <div className="flex flex-wrap gap-2">
+          <MergeAlternatives {...frame} comments={comments.filter(({ text }) => text.trim())} />
+          <OwnerCopy runId={frame.card.runId} onChanged={frame.onDecided} />
+        </div>
+      </ForOwners>
       {notes.length > 0 && <Callout>{notes.join(' ')}</Callout>}
       {conflicts.length > 0 && (
         <Callout tone="warn" className="wrap-anywhere">
@@ -42,7 +47,7 @@ export function MergeCard({ detail, ...frame }: CardProps<'merge'>) {
       >
         <Markdown text={report} />
       </Disclosure>
-      <Commenting value={{ comments, setComments }}>
+      <Commenting value={isOwner ? { comments, setComments } : null}>
         <CardDiff cardId={frame.card.id} />
       </Commenting>
     </CardFrame>

@@ -1,5 +1,6 @@
 import { Code, CodeBlock } from '@/components/ui/code';
-import { CardFrame, type CardProps } from './card-frame';
+import { CardFrame } from './card-frame';
+import type { CardProps } from './card-props';
 
 export function CommandCard({ detail: { command }, ...frame }: CardProps<'command'>) {
   return (

@@ -1,5 +1,6 @@
 import { useState } from 'react';
 import { replan } from '@/app/actions';
+import { useIsOwner } from '@/components/access/role';
 import { ForecastList } from '@/components/plan/forecast-list';
 import { PlanReasons, PlanSummary } from '@/components/plan/plan-summary';
 import { type ModelChoice, SteeringFields, toSteering, UNSTEERED } from '@/components/plan/steering-fields';
@@ -11,7 +12,8 @@ import { formatForecast } from '@/components/ui/format';
 import { useAction } from '@/components/ui/use-action';
 import type { Forecast, Plan } from '@/lib/planner/types';
 import type { Extra } from '@/lib/supervisor/card-detail';
-import { CardFrame, type CardProps, type Decidable } from './card-frame';
+import { CardFrame } from './card-frame';
+import type { CardProps, Decidable } from './card-props';
 import { Extras } from './extras';
 
 function Alternatives({ card, onDecided, plan, models }: Decidable & { plan: Plan; models: ModelChoice[] }) {
@@ -63,6 +65,7 @@ export function PlanCard({
   ...frame
 }: CardProps<'plan'> & { models: ModelChoice[] }) {
   const [extra, setExtra] = useState<Extra>();
+  const isOwner = useIsOwner();
   return (
     <CardFrame
       {...frame}
@@ -75,7 +78,7 @@ export function PlanCard({
       <PlanReasons plan={plan} />
       {extras.length > 0 && <Extras extras={extras} chosen={extra} onChange={setExtra} />}
       {/* The demo's script plays only the shape that it was written for. */}
-      {frame.card.demo ? (
+      {frame.card.demo || !isOwner ? (
         <ForecastList plan={plan} />
       ) : (
         <Alternatives {...frame} plan={plan} models={models} />

@@ -1,7 +1,9 @@
 import { useState } from 'react';
+import { ForOwners } from '@/components/access/role';
 import { Textarea } from '@/components/ui/field';
 import { Markdown } from '@/components/ui/markdown';
-import { CardFrame, type CardProps } from './card-frame';
+import { CardFrame } from './card-frame';
+import type { CardProps } from './card-props';
 import { Choice } from './choice';
 
 export function QuestionCard({ detail: { question, options }, ...frame }: CardProps<'question'>) {
@@ -28,13 +30,15 @@ export function QuestionCard({ detail: { question, options }, ...frame }: CardPr
           </Choice>
         ))}
       </div>
-      <Textarea
-        aria-label="Your own answer"
-        placeholder="Answer in your own words"
-        rows={1}
-        value={written}
-        onChange={(event) => setWritten(event.target.value)}
-      />
+      <ForOwners>
+        <Textarea
+          aria-label="Your own answer"
+          placeholder="Answer in your own words"
+          rows={1}
+          value={written}
+          onChange={(event) => setWritten(event.target.value)}
+        />
+      </ForOwners>
     </CardFrame>
   );
 }

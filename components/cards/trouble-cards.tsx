@@ -1,5 +1,6 @@
 import { CodeBlock } from '@/components/ui/code';
-import { CardFrame, type CardProps } from './card-frame';
+import { CardFrame } from './card-frame';
+import type { CardProps } from './card-props';
 
 export function LoopCard({ detail: { handle }, ...frame }: CardProps<'loop'>) {
   return (

@@ -2,7 +2,7 @@
 
 import { useRouter } from 'next/navigation';
 import { useState } from 'react';
-import { removeWebhook, setWebhook } from '@/app/(dashboard)/connections/actions';
+import { removeWebhook, setWebhook } from '@/app/actions';
 import { Button } from '@/components/ui/button';
 import { CodeBlock } from '@/components/ui/code';
 import { Field, Input, Select } from '@/components/ui/field';

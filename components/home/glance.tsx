@@ -1,15 +1,19 @@
 import Link from 'next/link';
+import type { ReactNode } from 'react';
+import { ForOwners } from '@/components/access/role';
 import { Panel } from '@/components/ui/page';
 import { formatUsd } from '@/lib/core/money';
 import { plural } from '@/lib/core/text';
 import type { RunSummary } from '@/lib/owner/views';
 
-function Answer({
-  question,
-  figure,
-  note,
-  href,
-}: Record<'question' | 'figure' | 'note', string> & { href?: string }) {
+interface AnswerProps {
+  question: ReactNode;
+  figure: string;
+  note: string;
+  href?: string;
+}
+
+function Answer({ question, figure, note, href }: AnswerProps) {
   return (
     <div className="relative min-w-0 px-3 py-2.5 has-[a]:hover:bg-subtle/60 sm:px-4 sm:py-3">
       <dt className="text-muted text-xs">{question}</dt>
@@ -43,7 +47,7 @@ export function Glance({ asking, live, todayUsd, monthUsd, dailyCapUsd }: Glance
     <Panel role="region" aria-label="At a glance" className="overflow-hidden">
       <dl className="grid grid-cols-3 divide-x">
         <Answer
-          question="Needs you"
+          question={<ForOwners otherwise="Needs an owner">Needs you</ForOwners>}
           figure={asking.length > 0 ? plural(asking.length, 'card') : 'Nothing'}
           note={asking.length > 0 ? `from ${plural(new Set(asking).size, 'run')}` : 'no card is open'}
         />

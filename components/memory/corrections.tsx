@@ -1,7 +1,8 @@
 'use client';
 
 import { useRouter } from 'next/navigation';
-import { answerCorrection } from '@/app/(dashboard)/memory/actions';
+import { answerCorrection } from '@/app/actions';
+import { ForOwners } from '@/components/access/role';
 import { Button } from '@/components/ui/button';
 import { ErrorMessage } from '@/components/ui/callout';
 import { Panel, Section } from '@/components/ui/page';
@@ -19,12 +20,14 @@ function Proposed({ correction: { id, old, text, cites } }: { correction: Correc
       <p>It would say instead: {text}</p>
       <ErrorMessage>{error}</ErrorMessage>
       <div className="flex flex-wrap items-center gap-2">
-        <Button variant="primary" size="small" disabled={pending} onClick={() => answer(true)}>
-          Accept
-        </Button>
-        <Button size="small" disabled={pending} onClick={() => answer(false)}>
-          Reject
-        </Button>
+        <ForOwners>
+          <Button variant="primary" size="small" disabled={pending} onClick={() => answer(true)}>
+            Accept
+          </Button>
+          <Button size="small" disabled={pending} onClick={() => answer(false)}>
+            Reject
+          </Button>
+        </ForOwners>
         <Cites cites={cites} />
       </div>
     </Panel>

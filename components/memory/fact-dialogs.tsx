@@ -1,8 +1,7 @@
 'use client';
 
 import { Pencil, Plus } from 'lucide-react';
-import { useRouter } from 'next/navigation';
-import { addFact, editFact, forgetFact } from '@/app/(dashboard)/memory/actions';
+import { addFact, editFact, forgetFact } from '@/app/actions';
 import { Button } from '@/components/ui/button';
 import { Field, Select, Textarea } from '@/components/ui/field';
 import { textOf, toLines } from '@/components/ui/form-data';
@@ -55,7 +54,6 @@ export function AddFactDialog({ repo }: { repo: string }) {
       description="Agents whose task it bears on will be told, as information."
       submitLabel="Save fact"
       action={(data) => addFact({ repo, ...wordsIn(data) })}
-      onDone={useRouter().refresh}
     >
       <FactFields />
     </FormDialog>
@@ -74,7 +72,6 @@ export function EditFactDialog({ fact }: { fact: Fact }) {
       description="Saving vouches for it against the cited lines as they are now. The old version stays in its history."
       submitLabel="Save fact"
       action={(data) => editFact({ factId: fact.id, ...wordsIn(data) })}
-      onDone={useRouter().refresh}
     >
       <FactFields fact={fact} />
     </FormDialog>

@@ -23,7 +23,7 @@ export function FactSummary({ fact }: { fact: Fact }) {
         <span className="first-letter:uppercase">{VOUCHERS[fact.vouchedBy]}</span>
         <Time at={fact.createdAt} />
         {fact.runId && (
-          <Link href={`/runs/${fact.runId}`} className="text-accent hover:underline">
+          <Link href={`/runs/${fact.runId}`} className="link">
             See the run
           </Link>
         )}

@@ -1,7 +1,7 @@
 'use client';
 
 import { History } from 'lucide-react';
-import { factHistory } from '@/app/(dashboard)/memory/actions';
+import { factHistory } from '@/app/actions';
 import { Button } from '@/components/ui/button';
 import { Dialog } from '@/components/ui/dialog';
 import { QueryResult } from '@/components/ui/query-result';

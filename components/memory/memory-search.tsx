@@ -3,7 +3,6 @@
 import Form from 'next/form';
 import { Button } from '@/components/ui/button';
 import { Input, Select } from '@/components/ui/field';
-import { useHydrated } from '@/components/ui/use-hydrated';
 
 interface MemorySearchProps {
   projects: { path: string; name: string }[];
@@ -19,7 +18,6 @@ export function MemorySearch({ projects, repo, query }: MemorySearchProps) {
         name="repo"
         aria-label="Project"
         defaultValue={repo}
-        disabled={!useHydrated()}
         onChange={(event) => event.currentTarget.form?.requestSubmit()}
         className="w-full sm:w-56"
       >

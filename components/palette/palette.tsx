@@ -4,7 +4,8 @@ import { useRouter } from 'next/navigation';
 import { Dialog } from 'radix-ui';
 import { type ReactNode, useState } from 'react';
 import { search } from '@/app/actions';
-import { PAGES } from '@/components/shell/pages';
+import { useIsOwner } from '@/components/access/role';
+import { pagesFor } from '@/components/shell/pages';
 import { ErrorMessage } from '@/components/ui/callout';
 import { OVERLAY } from '@/components/ui/dialog';
 import { MENU_ITEM } from '@/components/ui/menu';
@@ -14,7 +15,11 @@ import { Time } from '@/components/ui/time';
 import { useQuery } from '@/components/ui/use-query';
 import { oneLine } from '@/lib/core/text';
 
-const PLACES = [{ href: '/runs/new', name: 'New run' }, { href: '/', name: 'Runs' }, ...PAGES];
+const placesFor = (isOwner: boolean) => [
+  ...(isOwner ? [{ href: '/runs/new', name: 'New run' }] : []),
+  { href: '/', name: 'Runs' },
+  ...pagesFor(isOwner),
+];
 
 function Group({ heading, children }: { heading: string; children: ReactNode[] }) {
   if (children.length === 0) return null;
@@ -33,7 +38,7 @@ function Finder({ onLeave }: { onLeave: () => void }) {
   const { result, stale } = useQuery(text, () => search({ text }), 150);
   // Enter must never open what an earlier search found.
   const { runs, lines } = result?.ok && !stale ? result.value : { runs: [], lines: [] };
-  const places = PLACES.filter(({ name }) => matches(text, name));
+  const places = placesFor(useIsOwner()).filter(({ name }) => matches(text, name));
 
   const hrefs: string[] = [];
   function item(href: string, content: ReactNode) {

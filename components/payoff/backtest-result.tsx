@@ -1,6 +1,7 @@
 import { Callout } from '@/components/ui/callout';
 import { Disclosure } from '@/components/ui/disclosure';
-import { formatModel } from '@/components/ui/format';
+import { formatModel, formatShape } from '@/components/ui/format';
+import { Rate } from '@/components/ui/rate';
 import { Table, Td, Th } from '@/components/ui/table';
 import { formatUsd } from '@/lib/core/money';
 import { groupBy } from '@/lib/payoff/group';
@@ -8,13 +9,12 @@ import { MIN_TASKS } from '@/lib/payoff/limits';
 import { wilson } from '@/lib/payoff/statistics';
 import type { ReplayReport, ReplayTotals } from '@/lib/planner/replay';
 import type { RecordedShape } from '@/lib/planner/shapes';
-import { counted, formatCost, formatCount, shapeLabel } from './format';
-import { Rate } from './rate';
+import { counted, formatCost, formatCount } from './format';
 
 const LISTED_CLIMBS = 8;
 
 const rungLabel = (shape: RecordedShape) =>
-  shape.pattern === 'solo' ? formatModel(shape.model) : shapeLabel(shape);
+  shape.pattern === 'solo' ? formatModel(shape.model) : formatShape(shape);
 
 function Conclusion({ planner, strongest }: ReplayReport) {
   if (!strongest || strongest.tasks < planner.tasks || planner.tasks < MIN_TASKS) {

@@ -1,7 +1,7 @@
 'use client';
 
 import { useState } from 'react';
-import { replayPayoff } from '@/app/(dashboard)/payoff/actions';
+import { replayPayoff } from '@/app/actions';
 import { Button } from '@/components/ui/button';
 import { ErrorMessage } from '@/components/ui/callout';
 import { Section } from '@/components/ui/page';

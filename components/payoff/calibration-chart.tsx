@@ -1,8 +1,8 @@
 'use client';
 
 import { ReferenceLine, XAxis, YAxis } from 'recharts';
+import { AXIS, axisTitle, percentTicks } from '@/components/ui/chart-style';
 import { formatPercent } from '@/components/ui/format';
-import { AXIS, axisTitle, percentTicks } from './chart-style';
 import { type Point, PointChart } from './point-chart';
 
 const CHANCE = {

@@ -1,13 +1,13 @@
 import { Badge, type Tone } from '@/components/ui/badge';
 import { Callout } from '@/components/ui/callout';
-import { formatPercent } from '@/components/ui/format';
+import { formatPercent, formatRange } from '@/components/ui/format';
 import { Section } from '@/components/ui/page';
+import { Rate } from '@/components/ui/rate';
 import { Table, Td, Th } from '@/components/ui/table';
 import type { CalibrationBand } from '@/lib/payoff/predictions';
 import { CalibrationChart } from './calibration-chart';
-import { counted, formatCount, formatRange } from './format';
+import { counted, formatCount } from './format';
 import type { Point } from './point-chart';
-import { Rate } from './rate';
 import { RunsLink } from './runs';
 
 const VERDICTS: Record<CalibrationBand['verdict'], { label: string; tone: Tone }> = {

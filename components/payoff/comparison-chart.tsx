@@ -1,7 +1,7 @@
 'use client';
 
 import { ReferenceLine, XAxis, YAxis } from 'recharts';
-import { AXIS, axisTitle, percentTicks, spanOf } from './chart-style';
+import { AXIS, axisTitle, percentTicks, spanOf } from '@/components/ui/chart-style';
 import { formatPoints } from './format';
 import { type Point, PointChart } from './point-chart';
 

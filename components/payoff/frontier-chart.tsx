@@ -1,10 +1,10 @@
 'use client';
 
 import { ReferenceLine, XAxis, type XAxisProps, YAxis } from 'recharts';
+import { AXIS, axisTitle, percentTicks, spanOf } from '@/components/ui/chart-style';
 import { formatPercent } from '@/components/ui/format';
 import { formatUsd } from '@/lib/core/money';
 import { MIN_TASKS } from '@/lib/payoff/limits';
-import { AXIS, axisTitle, percentTicks, spanOf } from './chart-style';
 import { type Point, PointChart } from './point-chart';
 
 /** Prices often span a hundredfold, which only a logarithmic axis shows. It cannot show a free model. */

@@ -1,17 +1,17 @@
 import { Badge } from '@/components/ui/badge';
 import { Callout } from '@/components/ui/callout';
 import { Disclosure } from '@/components/ui/disclosure';
-import { formatPercent } from '@/components/ui/format';
+import { formatPercent, formatRange, formatShape } from '@/components/ui/format';
 import { Section } from '@/components/ui/page';
+import { Rate } from '@/components/ui/rate';
 import { Table, Td, Th } from '@/components/ui/table';
 import { formatUsd } from '@/lib/core/money';
 import { MIN_TASKS } from '@/lib/payoff/limits';
 import type { TaskTypeReport } from '@/lib/payoff/report';
 import type { ShapeSummary } from '@/lib/payoff/shapes';
-import { counted, formatCost, formatCount, formatRange, shapeLabel } from './format';
+import { counted, formatCost, formatCount } from './format';
 import { FrontierChart } from './frontier-chart';
 import type { Point } from './point-chart';
-import { Rate } from './rate';
 import { RunsLink } from './runs';
 
 /** A table this short is shown unfolded. */
@@ -27,7 +27,7 @@ function pointOf(shape: ShapeSummary): Point[] {
       x: costUsd,
       y: success.mean,
       interval: success,
-      title: shapeLabel(shape),
+      title: formatShape(shape),
       detail: `Solved ${solved}, at ${formatUsd(costUsd)} a try.`,
       colour: shape.onFrontier ? 'var(--accent)' : 'var(--muted)',
       diamond: shape.pattern !== 'solo',
@@ -42,8 +42,8 @@ function ShapeRow({ shape }: { shape: ShapeSummary }) {
   return (
     <tr>
       <Td className="min-w-36">
-        <RunsLink title={shapeLabel(shape)} sources={shape.sources}>
-          {shapeLabel(shape)}
+        <RunsLink title={formatShape(shape)} sources={shape.sources}>
+          {formatShape(shape)}
         </RunsLink>{' '}
         {shape.onFrontier && <Badge tone="accent">Frontier</Badge>}
       </Td>

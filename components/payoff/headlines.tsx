@@ -1,9 +1,9 @@
-import { formatModel, formatPercent } from '@/components/ui/format';
+import { formatModel, formatPercent, formatRange } from '@/components/ui/format';
+import { Stat, Stats } from '@/components/ui/stat';
 import { formatUsd } from '@/lib/core/money';
 import { MIN_TASKS } from '@/lib/payoff/limits';
 import type { TaskTypeReport } from '@/lib/payoff/report';
-import { counted, formatCount, formatRange } from './format';
-import { Stat, Stats } from './stat';
+import { counted, formatCount } from './format';
 
 const NOT_ENOUGH = 'Not enough evidence';
 

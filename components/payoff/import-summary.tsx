@@ -1,7 +1,8 @@
 import { Callout } from '@/components/ui/callout';
+import { formatShape } from '@/components/ui/format';
 import { Table, Td, Th } from '@/components/ui/table';
 import type { ImportReport } from '@/lib/payoff/import';
-import { counted, formatCost, formatCount, shapeLabel } from './format';
+import { counted, formatCost, formatCount } from './format';
 
 function Sample({ rows }: { rows: ImportReport['sample'] }) {
   return (
@@ -20,7 +21,7 @@ function Sample({ rows }: { rows: ImportReport['sample'] }) {
           <tr key={index}>
             <Td>{row.taskType}</Td>
             <Td>{row.taskId}</Td>
-            <Td>{shapeLabel(row)}</Td>
+            <Td>{formatShape(row)}</Td>
             <Td>{row.success ? 'Pass' : 'Fail'}</Td>
             <Td numeric>{formatCost(row.costUsd)}</Td>
           </tr>

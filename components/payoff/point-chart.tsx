@@ -5,10 +5,10 @@ import { X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { CartesianGrid, ErrorBar, Scatter, ScatterChart, type ScatterShapeProps, Tooltip } from 'recharts';
 import { Button } from '@/components/ui/button';
+import { MARGIN } from '@/components/ui/chart-style';
 import { Panel } from '@/components/ui/page';
 import type { Sources } from '@/lib/payoff/sources';
 import type { Interval } from '@/lib/payoff/statistics';
-import { MARGIN } from './chart-style';
 import { RunList } from './runs';
 
 export interface Point {

@@ -3,7 +3,6 @@
 import { useRouter } from 'next/navigation';
 import { useId, useOptimistic, useTransition } from 'react';
 import { Select } from '@/components/ui/field';
-import { useHydrated } from '@/components/ui/use-hydrated';
 import type { PayoffReport } from '@/lib/payoff/report';
 import { counted, payoffPath } from './format';
 
@@ -17,7 +16,6 @@ interface TaskTypePickerProps {
 export function TaskTypePicker({ taskTypes, taskType, rows, tasks }: TaskTypePickerProps) {
   const id = useId();
   const router = useRouter();
-  const hydrated = useHydrated();
   const [shown, show] = useOptimistic(taskType);
   const [, startTransition] = useTransition();
   const choose = (type: string) =>
@@ -30,13 +28,7 @@ export function TaskTypePicker({ taskTypes, taskType, rows, tasks }: TaskTypePic
       <label htmlFor={id} className="font-medium">
         Task type
       </label>
-      <Select
-        id={id}
-        value={shown}
-        disabled={!hydrated}
-        onChange={(event) => choose(event.target.value)}
-        className="max-w-56"
-      >
+      <Select id={id} value={shown} onChange={(event) => choose(event.target.value)} className="max-w-56">
         {taskTypes.map(({ name }) => (
           <option key={name} value={name}>
             {name}

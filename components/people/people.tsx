@@ -1,7 +1,7 @@
 'use client';
 
 import { useRouter } from 'next/navigation';
-import { invite, passwordLink, removePerson, setRole } from '@/app/(dashboard)/people/actions';
+import { invite, passwordLink, removePerson, setRole } from '@/app/actions';
 import { Badge } from '@/components/ui/badge';
 import { Button } from '@/components/ui/button';
 import { ErrorMessage } from '@/components/ui/callout';

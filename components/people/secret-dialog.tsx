@@ -1,12 +1,11 @@
 'use client';
 
 import { useRouter } from 'next/navigation';
-import { type ReactNode, useState } from 'react';
+import { useState } from 'react';
 import { Button } from '@/components/ui/button';
 import { Dialog } from '@/components/ui/dialog';
 import { Field, Input } from '@/components/ui/field';
-import { Form, FormError, SubmitButton } from '@/components/ui/form';
-import type { ActionResult } from '@/components/ui/use-action';
+import { DialogForm, type DialogFormProps, type FormDialogProps } from '@/components/ui/form-dialog';
 
 interface Secret {
   label: string;
@@ -14,20 +13,9 @@ interface Secret {
   hint: string;
 }
 
-interface Steps<Value> {
-  submitLabel: string;
-  action: (data: FormData) => Promise<ActionResult<Value>>;
-  secretOf: (value: Value) => Secret;
-  children?: ReactNode;
-}
+type Steps<Value> = Omit<DialogFormProps<Value>, 'onDone'> & { secretOf: (value: Value) => Secret };
 
-function FormThenSecret<Value>({
-  submitLabel,
-  action,
-  secretOf,
-  children,
-  close,
-}: Steps<Value> & { close(): void }) {
+function FormThenSecret<Value>({ secretOf, ...form }: Steps<Value>) {
   const router = useRouter();
   const [secret, setSecret] = useState<Secret>();
   const show = (value: Value) => {
@@ -47,32 +35,22 @@ function FormThenSecret<Value>({
             className="font-mono"
           />
         </Field>
-        <Button variant="primary" onClick={close} className="self-end">
+        <Button variant="primary" onClick={form.onCancel} className="self-end">
           Done
         </Button>
       </div>
     );
   }
-  return (
-    <Form action={action} onDone={show} className="flex flex-col gap-4">
-      {children}
-      <FormError />
-      <div className="flex justify-end gap-2">
-        <Button onClick={close}>Cancel</Button>
-        <SubmitButton>{submitLabel}</SubmitButton>
-      </div>
-    </Form>
-  );
+  return <DialogForm {...form} onDone={show} />;
 }
 
+type SecretDialogProps<Value> = Omit<FormDialogProps<Value>, 'onDone'> & Pick<Steps<Value>, 'secretOf'>;
+
 /** A form whose result is a link or a token, which is shown until the dialog closes and never again. */
-export function SecretDialog<Value>(
-  props: Steps<Value> & { trigger: ReactNode; title: string; description: string },
-) {
-  const { trigger, title, description, ...steps } = props;
+export function SecretDialog<Value>({ trigger, title, description, ...steps }: SecretDialogProps<Value>) {
   return (
     <Dialog trigger={trigger} title={title} description={description}>
-      {(close) => <FormThenSecret {...steps} close={close} />}
+      {(close) => <FormThenSecret {...steps} onCancel={close} />}
     </Dialog>
   );
 }

@@ -1,6 +1,6 @@
 'use client';
 
-import { createToken, revokeToken } from '@/app/(dashboard)/people/actions';
+import { createToken, revokeToken } from '@/app/actions';
 import { Badge } from '@/components/ui/badge';
 import { Button } from '@/components/ui/button';
 import { RemoveDialog } from '@/components/ui/remove-dialog';

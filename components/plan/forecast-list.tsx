@@ -2,9 +2,10 @@ import clsx from 'clsx';
 import type { ReactNode } from 'react';
 import { Badge } from '@/components/ui/badge';
 import { formatForecast } from '@/components/ui/format';
+import { Rate } from '@/components/ui/rate';
 import { formatUsd } from '@/lib/core/money';
 import type { Forecast, Plan } from '@/lib/planner/types';
-import { Chance, ChanceBar } from './chance';
+import { ChanceBar } from './chance-bar';
 import { formatEvidence } from './plan-summary';
 
 interface ForecastListProps {
@@ -35,7 +36,7 @@ export function ForecastList({ plan, renderSwitch }: ForecastListProps) {
             {forecast !== plan && <p className="text-muted text-xs">{forecast.why}</p>}
           </div>
           <div className="w-28">
-            <Chance chance={forecast.chance} />
+            <Rate rate={forecast.chance} />
             <ChanceBar chance={forecast.chance} />
           </div>
           <div className="w-16 text-right">

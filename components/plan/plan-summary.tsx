@@ -1,9 +1,9 @@
 import { Facts } from '@/components/ui/facts';
-import { formatModel, PATTERN_LABELS } from '@/components/ui/format';
+import { formatModel, patternAndWidth } from '@/components/ui/format';
+import { Rate } from '@/components/ui/rate';
 import { formatUsd } from '@/lib/core/money';
 import { plural } from '@/lib/core/text';
 import type { Plan } from '@/lib/planner/types';
-import { Chance } from './chance';
 
 export const formatEvidence = (rows: number): string => (rows === 0 ? 'untested' : plural(rows, 'row'));
 
@@ -11,13 +11,13 @@ export function PlanSummary({ plan }: { plan: Plan }) {
   return (
     <Facts
       facts={{
-        Shape: `${PATTERN_LABELS[plan.pattern]}${plan.width > 1 ? ` ×${plan.width}` : ''}`,
+        Shape: patternAndWidth(plan),
         [plan.ladder.length > 1 ? 'Ladder' : 'Model']: plan.ladder
           .map(({ model }) => formatModel(model))
           .join(' → '),
         'Expected cost': formatUsd(plan.expectedCostUsd),
         Cap: formatUsd(plan.budgetUsd),
-        Chance: <Chance chance={plan.chance} />,
+        Chance: <Rate rate={plan.chance} />,
         Evidence: formatEvidence(plan.rows),
       }}
     />

@@ -1,9 +1,7 @@
 import { useState } from 'react';
-import { suggestProject } from '@/app/(dashboard)/projects/actions';
-import { saveProject } from '@/app/actions';
-import { Button } from '@/components/ui/button';
+import { saveProject, suggestProject } from '@/app/actions';
 import { Field, Input } from '@/components/ui/field';
-import { Form, FormError, SubmitButton } from '@/components/ui/form';
+import { DialogForm } from '@/components/ui/form-dialog';
 import { settle } from '@/components/ui/use-action';
 import type { ProjectView } from '@/lib/owner/views';
 import { bind, type Draft, toDraft, toEdit } from './draft';
@@ -46,7 +44,7 @@ export function ProjectForm({ project, onCancel, onSaved }: ProjectFormProps) {
   }
 
   return (
-    <Form action={save} onDone={onSaved} className="flex flex-col gap-4">
+    <DialogForm submitLabel="Save project" action={save} onDone={onSaved} onCancel={onCancel}>
       {/* The hint keeps to one line, since it changes as the pointer comes down on Save. */}
       <Field
         label="Repository path"
@@ -71,11 +69,6 @@ export function ProjectForm({ project, onCancel, onSaved }: ProjectFormProps) {
         <Input {...bind(form, 'referee')} className="font-mono" />
       </Field>
       <MoreSettings {...form} />
-      <FormError />
-      <div className="flex justify-end gap-2">
-        <Button onClick={onCancel}>Cancel</Button>
-        <SubmitButton>Save project</SubmitButton>
-      </div>
-    </Form>
+    </DialogForm>
   );
 }

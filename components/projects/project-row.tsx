@@ -1,13 +1,13 @@
 'use client';
 
-import Link from 'next/link';
 import { useState } from 'react';
-import { checkProject } from '@/app/(dashboard)/projects/actions';
+import { checkProject } from '@/app/actions';
+import { ForOwners } from '@/components/access/role';
 import { Button } from '@/components/ui/button';
-import { buttonStyle } from '@/components/ui/button-style';
 import { Callout, ErrorMessage } from '@/components/ui/callout';
 import { Code, CodeBlock } from '@/components/ui/code';
 import { Disclosure } from '@/components/ui/disclosure';
+import { LinkButton } from '@/components/ui/link-button';
 import { type ActionResult, settle } from '@/components/ui/use-action';
 import type { ProjectView } from '@/lib/owner/views';
 import type { ProjectCheck } from '@/lib/workspace/types';
@@ -76,14 +76,16 @@ export function ProjectRow({ project }: { project: ProjectView }) {
           )}
           <Settings project={project} />
         </div>
-        <Button size="small" pending={result === 'running'} onClick={check}>
-          Check project
-        </Button>
-        <Link href={`/runs/new?project=${project.id}`} className={buttonStyle({ size: 'small' })}>
-          New run
-        </Link>
-        <ProjectDialog project={project} />
-        <RemoveProjectDialog project={project} />
+        <ForOwners>
+          <Button size="small" pending={result === 'running'} onClick={check}>
+            Check project
+          </Button>
+          <LinkButton href={`/runs/new?project=${project.id}`} size="small">
+            New run
+          </LinkButton>
+          <ProjectDialog project={project} />
+          <RemoveProjectDialog project={project} />
+        </ForOwners>
       </div>
       <div role="status" className="not-empty:mt-3">
         {result === 'running' ? (

@@ -1,5 +1,6 @@
 import { CircleStop } from 'lucide-react';
 import { stop } from '@/app/actions';
+import { ForOwners } from '@/components/access/role';
 import { Button } from '@/components/ui/button';
 import { ErrorMessage } from '@/components/ui/callout';
 import { formatModel } from '@/components/ui/format';
@@ -21,15 +22,17 @@ export function AgentBar({ run, agent, onChanged }: RunProps & { agent: AgentVie
           {role} · {formatModel(model)} · {formatUsd(spentUsd)}
         </span>
         {status === 'working' && (
-          <Button
-            size="small"
-            variant="ghost"
-            aria-label={`Stop @${handle}`}
-            pending={stopping.pending}
-            onClick={() => stopping.run(() => stop({ runId: run.id, handle }), onChanged)}
-          >
-            <CircleStop /> Stop turn
-          </Button>
+          <ForOwners>
+            <Button
+              size="small"
+              variant="ghost"
+              aria-label={`Stop @${handle}`}
+              pending={stopping.pending}
+              onClick={() => stopping.run(() => stop({ runId: run.id, handle }), onChanged)}
+            >
+              <CircleStop /> Stop turn
+            </Button>
+          </ForOwners>
         )}
       </div>
       <ErrorMessage>{stopping.error}</ErrorMessage>

@@ -1,5 +1,6 @@
 import dynamic from 'next/dynamic';
 import { Tabs } from 'radix-ui';
+import { ForOwners } from '@/components/access/role';
 import type { Replay } from '@/components/timeline/replay';
 import { Transcript } from '@/components/transcript/transcript';
 import { Loading } from '@/components/ui/page';
@@ -64,9 +65,11 @@ export function Inspector({ run, onChanged, agent, tab, onTabChange, onReplay }:
         <RunBrief run={run} />
       </Tabs.Content>
       {/* Always mounted, so that a half-written message outlives a change of tab. */}
-      <div className="border-t px-4 py-2.5">
-        <MessageBox runId={run.id} handle={handle} runHasEnded={hasEnded(run.status)} onSent={onChanged} />
-      </div>
+      <ForOwners>
+        <div className="border-t px-4 py-2.5">
+          <MessageBox runId={run.id} handle={handle} runHasEnded={hasEnded(run.status)} onSent={onChanged} />
+        </div>
+      </ForOwners>
     </Tabs.Root>
   );
 }

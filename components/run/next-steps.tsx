@@ -1,7 +1,7 @@
 import { GitBranch, GitMerge, Rocket } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { offerMerge, verdict } from '@/app/actions';
-import { offerDeploy } from '@/app/delivery-actions';
+import { offerDeploy, offerMerge, verdict } from '@/app/actions';
+import { ForOwners } from '@/components/access/role';
 import { Button } from '@/components/ui/button';
 import { ErrorMessage } from '@/components/ui/callout';
 import { Code } from '@/components/ui/code';
@@ -28,9 +28,11 @@ export function NextSteps({ run, onChanged }: RunProps) {
   const { published, deploy } = run.delivery ?? {};
   const isAsked = run.cards.some(({ kind, status }) => kind === 'deploy' && status === 'open');
   const button = (label: string, command: () => ReturnType<typeof verdict>) => (
-    <Button size="small" disabled={action.pending} onClick={() => action.run(command, onChanged)}>
-      {label}
-    </Button>
+    <ForOwners>
+      <Button size="small" disabled={action.pending} onClick={() => action.run(command, onChanged)}>
+        {label}
+      </Button>
+    </ForOwners>
   );
 
   return (
@@ -67,7 +69,7 @@ export function NextSteps({ run, onChanged }: RunProps) {
               <GitBranch className="mr-1.5 inline size-4 text-good" />
               On the branch <Code>{published.branch}</Code>{' '}
               {published.pullRequest && (
-                <a href={published.pullRequest} rel="noreferrer" className="text-accent hover:underline">
+                <a href={published.pullRequest} rel="noreferrer" className="link">
                   View pull request
                 </a>
               )}
@@ -81,10 +83,12 @@ export function NextSteps({ run, onChanged }: RunProps) {
         </Step>
       )}
       {run.canGiveVerdict && (
-        <Step text="Did this meet the need? Your verdict teaches the planner.">
-          {button('Pass', () => verdict({ runId, verdict: 'pass' }))}
-          {button('Fail', () => verdict({ runId, verdict: 'fail' }))}
-        </Step>
+        <ForOwners>
+          <Step text="Did this meet the need? Your verdict teaches the planner.">
+            {button('Pass', () => verdict({ runId, verdict: 'pass' }))}
+            {button('Fail', () => verdict({ runId, verdict: 'fail' }))}
+          </Step>
+        </ForOwners>
       )}
       <ErrorMessage>{action.error}</ErrorMessage>
     </>

@@ -1,10 +1,10 @@
 import { CircleCheck, CircleDashed, CircleDot, CircleX } from 'lucide-react';
-import { Pipeline } from '@/components/crew/pipeline';
 import { Gist } from '@/components/ui/folded-text';
 import { PATTERN_LABELS } from '@/components/ui/format';
 import { Pane } from '@/components/ui/pane';
 import type { RunView } from '@/lib/owner/views';
 import type { Board } from '@/lib/supervisor/pattern';
+import { Pipeline } from './pipeline';
 
 const MARKS = {
   pending: { Icon: CircleDashed, colour: 'text-accent' },
@@ -54,11 +54,7 @@ function Entry({ handle, label, text, mark }: Board['entries'][number]) {
 }
 
 /** Each pattern's protocol as it stands: ballots, bids, advice, whose turn. */
-export function PatternBoards({
-  boards,
-  agents = [],
-  endedAt,
-}: Pick<RunView, 'boards'> & Partial<Pick<RunView, 'agents' | 'endedAt'>>) {
+export function PatternBoards({ boards, agents, endedAt }: Pick<RunView, 'boards' | 'agents' | 'endedAt'>) {
   return boards.map(({ head, pattern, phase, entries, tally, stages }, index) => (
     <Pane
       key={index}

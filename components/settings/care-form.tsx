@@ -1,12 +1,14 @@
 'use client';
 
-import { useState } from 'react';
 import { setCareValues } from '@/app/actions';
+import { useIsOwner } from '@/components/access/role';
+import { Facts } from '@/components/ui/facts';
 import { Field, Input } from '@/components/ui/field';
-import { Form, FormError, SubmitButton } from '@/components/ui/form';
 import { textOf } from '@/components/ui/form-data';
+import { formatUsd } from '@/lib/core/money';
 import { CARES, type Care } from '@/lib/core/words';
 import type { SettingsView } from '@/lib/owner/views';
+import { ValuesForm } from './values-form';
 
 function save(data: FormData) {
   const values = Object.fromEntries(CARES.map((care) => [care, textOf(data, care)]));
@@ -14,26 +16,15 @@ function save(data: FormData) {
 }
 
 export function CareForm({ careValues }: Pick<SettingsView, 'careValues'>) {
-  const [saved, setSaved] = useState(false);
+  if (!useIsOwner())
+    return <Facts facts={Object.fromEntries(CARES.map((care) => [care, formatUsd(careValues[care])]))} />;
   return (
-    <Form
-      action={save}
-      onDone={() => setSaved(true)}
-      onChange={() => setSaved(false)}
-      className="flex flex-col gap-2"
-    >
-      <div className="flex flex-wrap items-end gap-3">
-        {CARES.map((care) => (
-          <Field key={care} label={`${care} ($)`} className="w-24 capitalize">
-            <Input name={care} inputMode="decimal" defaultValue={careValues[care]} />
-          </Field>
-        ))}
-        <SubmitButton variant="secondary">Save values</SubmitButton>
-        <span role="status" className="text-good leading-8">
-          {saved && 'Saved'}
-        </span>
-      </div>
-      <FormError />
-    </Form>
+    <ValuesForm action={save} submitLabel="Save values">
+      {CARES.map((care) => (
+        <Field key={care} label={`${care} ($)`} className="w-24 capitalize">
+          <Input name={care} inputMode="decimal" defaultValue={careValues[care]} />
+        </Field>
+      ))}
+    </ValuesForm>
   );
 }

@@ -1,5 +1,4 @@
 import { Pencil, Plus } from 'lucide-react';
-import { useRouter } from 'next/navigation';
 import { saveModel } from '@/app/actions';
 import { Button } from '@/components/ui/button';
 import { Field, Input } from '@/components/ui/field';
@@ -68,7 +67,6 @@ export function ModelDialog({ model }: { model?: SettingsView['catalog'][number]
       description="Prices are dollars per million tokens. The cap is only as true as they are."
       submitLabel="Save model"
       action={save}
-      onDone={useRouter().refresh}
     >
       <div className="grid grid-cols-2 gap-3">
         <Field label="Model id">

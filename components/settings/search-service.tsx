@@ -2,6 +2,7 @@
 
 import { useRouter } from 'next/navigation';
 import { setSearch } from '@/app/actions';
+import { ForOwners } from '@/components/access/role';
 import { Field, Input } from '@/components/ui/field';
 import { Form, FormError, SubmitButton } from '@/components/ui/form';
 import { textOf } from '@/components/ui/form-data';
@@ -37,34 +38,40 @@ export function SearchService({ search }: Pick<SettingsView, 'search'>) {
             ? `Agents search through ${search.url}, at ${formatUsd(search.priceUsd)} a search.`
             : 'None is set, so agents cannot search.'}
         </p>
-        <Form
-          key={search?.url}
-          action={save}
-          onDone={(_, form) => {
-            form.reset();
-            router.refresh();
-          }}
-          className="flex flex-col gap-2"
-        >
-          <div className="flex flex-wrap items-end gap-3">
-            <Field label="Search address" className="grow basis-64">
-              <Input
-                name="url"
-                inputMode="url"
-                placeholder="https://search.example.com"
-                defaultValue={search?.url}
-              />
-            </Field>
-            <Field label="Its key" className="w-40">
-              <Input name="key" type="password" placeholder={search?.hasKey ? 'Saved' : 'If it needs one'} />
-            </Field>
-            <Field label="A search ($)" className="w-24">
-              <Input name="price" inputMode="decimal" defaultValue={search?.priceUsd ?? 0} />
-            </Field>
-            <SubmitButton variant="secondary">Save service</SubmitButton>
-          </div>
-          <FormError />
-        </Form>
+        <ForOwners>
+          <Form
+            key={search?.url}
+            action={save}
+            onDone={(_, form) => {
+              form.reset();
+              router.refresh();
+            }}
+            className="flex flex-col gap-2"
+          >
+            <div className="flex flex-wrap items-end gap-3">
+              <Field label="Search address" className="grow basis-64">
+                <Input
+                  name="url"
+                  inputMode="url"
+                  placeholder="https://search.example.com"
+                  defaultValue={search?.url}
+                />
+              </Field>
+              <Field label="Its key" className="w-40">
+                <Input
+                  name="key"
+                  type="password"
+                  placeholder={search?.hasKey ? 'Saved' : 'If it needs one'}
+                />
+              </Field>
+              <Field label="A search ($)" className="w-24">
+                <Input name="price" inputMode="decimal" defaultValue={search?.priceUsd ?? 0} />
+              </Field>
+              <SubmitButton variant="secondary">Save service</SubmitButton>
+            </div>
+            <FormError />
+          </Form>
+        </ForOwners>
       </Panel>
     </Section>
   );

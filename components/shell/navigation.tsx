@@ -6,10 +6,11 @@ import Link from 'next/link';
 import { usePathname } from 'next/navigation';
 import { useState } from 'react';
 import { countOpenCards } from '@/app/actions';
+import { useIsOwner } from '@/components/access/role';
 import { Menu, MenuItem } from '@/components/ui/menu';
 import { useHydrated } from '@/components/ui/use-hydrated';
 import { plural } from '@/lib/core/text';
-import { PAGES } from './pages';
+import { pagesFor } from './pages';
 import { useOnChange } from './socket';
 
 const ITEM =
@@ -20,7 +21,8 @@ export function Navigation({ initialOpenCards }: { initialOpenCards: number }) {
   const [openCards, setOpenCards] = useState(initialOpenCards);
   // If the server is away the old count stands, and reconnecting asks again.
   useOnChange(() => countOpenCards().then(setOpenCards, () => {}));
-  const here = PAGES.find(({ href }) => pathname.startsWith(href));
+  const pages = pagesFor(useIsOwner());
+  const here = pages.find(({ href }) => pathname.startsWith(href));
   const current = (isCurrent: boolean) => (isCurrent ? 'page' : undefined);
 
   return (
@@ -37,16 +39,18 @@ export function Navigation({ initialOpenCards }: { initialOpenCards: number }) {
           </span>
         )}
       </Link>
-      {PAGES.filter(({ daily }) => daily).map(({ href, name }) => (
-        <Link
-          key={href}
-          href={href}
-          aria-current={current(href === here?.href)}
-          className={clsx(ITEM, 'max-md:hidden')}
-        >
-          {name}
-        </Link>
-      ))}
+      {pages
+        .filter(({ daily }) => daily)
+        .map(({ href, name }) => (
+          <Link
+            key={href}
+            href={href}
+            aria-current={current(href === here?.href)}
+            className={clsx(ITEM, 'max-md:hidden')}
+          >
+            {name}
+          </Link>
+        ))}
       <Menu
         trigger={
           <button
@@ -58,7 +62,7 @@ export function Navigation({ initialOpenCards }: { initialOpenCards: number }) {
           </button>
         }
       >
-        {PAGES.map(({ href, name }) => (
+        {pages.map(({ href, name }) => (
           <MenuItem key={href}>
             <Link
               href={href}

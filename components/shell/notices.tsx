@@ -1,11 +1,11 @@
 'use client';
 
 import { X } from 'lucide-react';
-import Link from 'next/link';
 import { usePathname } from 'next/navigation';
 import { Toast } from 'radix-ui';
 import { useEffect, useState } from 'react';
 import { buttonStyle } from '@/components/ui/button-style';
+import { LinkButton } from '@/components/ui/link-button';
 import type { ServerEvents } from '@/lib/server/live-protocol';
 import { notify } from './notifications';
 import { liveSocket } from './socket';
@@ -38,12 +38,12 @@ export function Notices() {
           className="flex items-center gap-2 rounded-lg border bg-surface p-3 shadow-lg"
         >
           <div className="min-w-0 flex-1">
-            <Toast.Title className="font-medium">A card needs you</Toast.Title>
+            <Toast.Title className="font-medium">A card needs an answer</Toast.Title>
             <Toast.Description className="line-clamp-2 text-muted">{notice.title}</Toast.Description>
           </div>
-          <Link href={`/runs/${notice.runId}`} className={buttonStyle({ size: 'small' })}>
+          <LinkButton href={`/runs/${notice.runId}`} size="small">
             Open
-          </Link>
+          </LinkButton>
           <Toast.Close aria-label="Dismiss" className={buttonStyle({ variant: 'ghost', size: 'icon' })}>
             <X />
           </Toast.Close>

@@ -24,7 +24,7 @@ export async function setNotifications(on: boolean): Promise<ActionResult<boolea
 /** Every open tab hears of a card, and the tag makes one notification of them. */
 export async function notify({ runId, title }: { runId: string; title: string }): Promise<void> {
   const worker = await activeWorker();
-  await worker?.showNotification('A card needs you', {
+  await worker?.showNotification('A card needs an answer', {
     body: title,
     icon: '/icon.svg',
     tag: `${runId} ${title}`,

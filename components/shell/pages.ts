@@ -8,7 +8,9 @@ export const PAGES = [
   { href: '/memory', name: 'Memory' },
   { href: '/standing', name: 'Standing orders' },
   { href: '/connections', name: 'Connections' },
-  { href: '/people', name: 'People' },
-  { href: '/audit', name: 'Audit log' },
+  { href: '/people', name: 'People', forOwners: true },
+  { href: '/audit', name: 'Audit log', forOwners: true },
   { href: '/settings', name: 'Settings', daily: true },
 ];
+
+export const pagesFor = (isOwner: boolean) => PAGES.filter(({ forOwners }) => isOwner || !forOwners);

@@ -1,7 +1,6 @@
 'use client';
 
-import { useRouter } from 'next/navigation';
-import { setCaps } from '@/app/(dashboard)/spend/actions';
+import { setCaps } from '@/app/actions';
 import { Button } from '@/components/ui/button';
 import { Field, Input } from '@/components/ui/field';
 import { optionalTextOf } from '@/components/ui/form-data';
@@ -21,7 +20,6 @@ export function CapsDialog({ dailyCapUsd, monthlyCapUsd }: Results['spend']) {
           monthlyUsd: optionalTextOf(data, 'monthly') ?? null,
         })
       }
-      onDone={useRouter().refresh}
     >
       <div className="grid grid-cols-2 gap-3">
         <Field label="Daily cap ($)">

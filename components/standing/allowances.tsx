@@ -1,13 +1,12 @@
 'use client';
 
 import Link from 'next/link';
-import { useRouter } from 'next/navigation';
-import { setAllowance } from '@/app/(dashboard)/standing/actions';
+import { setAllowance } from '@/app/actions';
 import { Button } from '@/components/ui/button';
 import { Field, Input } from '@/components/ui/field';
 import { textOf } from '@/components/ui/form-data';
 import { FormDialog } from '@/components/ui/form-dialog';
-import { EmptyState, Panel } from '@/components/ui/page';
+import { EmptyState, List } from '@/components/ui/page';
 import { RemoveDialog } from '@/components/ui/remove-dialog';
 import { formatUsd } from '@/lib/core/money';
 import type { Results } from '@/lib/owner/api';
@@ -34,7 +33,6 @@ function Allowance({ projectId, name, allowance }: Results['allowances'][number]
             allowance: { totalUsd: textOf(data, 'total'), perRunUsd: textOf(data, 'perRun') },
           })
         }
-        onDone={useRouter().refresh}
       >
         <div className="grid grid-cols-2 gap-3">
           <Field label="In all ($)">
@@ -69,12 +67,10 @@ export function Allowances({ projects }: { projects: Results['allowances'] }) {
     );
   }
   return (
-    <Panel>
-      <ul className="divide-y">
-        {projects.map((project) => (
-          <Allowance key={project.projectId} {...project} />
-        ))}
-      </ul>
-    </Panel>
+    <List>
+      {projects.map((project) => (
+        <Allowance key={project.projectId} {...project} />
+      ))}
+    </List>
   );
 }

@@ -2,6 +2,7 @@
 
 import { useRouter } from 'next/navigation';
 import { useState } from 'react';
+import { ForOwners } from '@/components/access/role';
 import { MessageBox } from '@/components/run/message-box';
 import { Button } from '@/components/ui/button';
 import { Gist } from '@/components/ui/folded-text';
@@ -43,7 +44,9 @@ function Member({ member, ...lastRun }: LastRun & { member: TeamView['members'][
       </div>
       <div className="flex min-w-0 flex-col gap-2">
         {lastReport ? <Gist text={lastReport} length={200} /> : <p className="text-muted">No report yet.</p>}
-        <MessageBox {...lastRun} handle={handle} onSent={(run) => router.push(`/runs/${run.id}`)} />
+        <ForOwners>
+          <MessageBox {...lastRun} handle={handle} onSent={(run) => router.push(`/runs/${run.id}`)} />
+        </ForOwners>
       </div>
     </li>
   );

@@ -18,7 +18,7 @@ export interface ButtonLook {
   size?: keyof typeof SIZES;
 }
 
-/** Also for links that look like buttons. */
+/** Also for what only looks like a button, such as a download. */
 export const buttonStyle = ({ variant = 'secondary', size = 'regular' }: ButtonLook = {}): string =>
   clsx(
     'inline-flex shrink-0 items-center justify-center gap-1.5 whitespace-nowrap rounded-md font-medium motion-safe:transition-colors disabled:opacity-55 [&_svg]:size-3.5',

@@ -47,13 +47,21 @@ export function Panel({ className, ...props }: ComponentProps<'div'>) {
   return <div className={clsx('min-w-0 rounded-lg border bg-surface', className)} {...props} />;
 }
 
+export function List(props: ComponentProps<'ul'>) {
+  return (
+    <Panel>
+      <ul className="divide-y" {...props} />
+    </Panel>
+  );
+}
+
 /** `children` say what to do next, and `actions` do it. */
 export function EmptyState({ title, children, actions }: Omit<Headed, 'description'>) {
   return (
     <div className="flex flex-col items-center gap-1 rounded-lg border border-line-strong/70 border-dashed px-6 py-12 text-center">
       <p className="font-medium">{title}</p>
       <p className="max-w-md text-muted">{children}</p>
-      {actions && <div className="mt-3 flex flex-wrap justify-center gap-2">{actions}</div>}
+      {actions && <div className="mt-3 flex flex-wrap justify-center gap-2 empty:hidden">{actions}</div>}
     </div>
   );
 }

@@ -1,5 +1,4 @@
 import { Trash2 } from 'lucide-react';
-import { useRouter } from 'next/navigation';
 import { Button } from './button';
 import { FormDialog } from './form-dialog';
 import type { ActionResult } from './use-action';
@@ -23,7 +22,6 @@ export function RemoveDialog({ name, consequence, action }: RemoveDialogProps) {
       submitLabel="Remove"
       destructive
       action={action}
-      onDone={useRouter().refresh}
     />
   );
 }

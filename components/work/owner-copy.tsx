@@ -1,5 +1,5 @@
 import { FolderGit2 } from 'lucide-react';
-import { checkout, handBack } from '@/app/delivery-actions';
+import { checkout, handBack } from '@/app/actions';
 import { Button } from '@/components/ui/button';
 import { CodeBlock } from '@/components/ui/code';
 import { Dialog } from '@/components/ui/dialog';

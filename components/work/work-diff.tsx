@@ -1,8 +1,7 @@
 'use client';
 
 import dynamic from 'next/dynamic';
-import { diff } from '@/app/actions';
-import { cardDiff } from '@/app/delivery-actions';
+import { cardDiff, diff } from '@/app/actions';
 import { Loading } from '@/components/ui/page';
 import { QueryResult } from '@/components/ui/query-result';
 import type { ActionResult } from '@/components/ui/use-action';

@@ -1,8 +1,8 @@
 import Link from 'next/link';
-import { OwnersOnly } from '@/components/people/owners-only';
+import { OwnersOnly } from '@/components/access/owners-only';
 import { Badge } from '@/components/ui/badge';
-import { buttonStyle } from '@/components/ui/button-style';
-import { EmptyState, Page, Panel } from '@/components/ui/page';
+import { LinkButton } from '@/components/ui/link-button';
+import { EmptyState, List, Page } from '@/components/ui/page';
 import { Time } from '@/components/ui/time';
 import type { AuditView } from '@/lib/owner/access/audit';
 import { describeDecision, describeDetails } from '@/lib/owner/access/wording';
@@ -54,18 +54,16 @@ export default async function AuditPage({ searchParams }: { searchParams: Promis
       {entries.length === 0 ? (
         <EmptyState title="No entries">Approve a card or change a setting, and it is listed here.</EmptyState>
       ) : (
-        <Panel>
-          <ol aria-label="Decisions" className="divide-y">
-            {entries.map((entry) => (
-              <Entry key={entry.seq} entry={entry} />
-            ))}
-          </ol>
-        </Panel>
+        <List aria-label="Decisions">
+          {entries.map((entry) => (
+            <Entry key={entry.seq} entry={entry} />
+          ))}
+        </List>
       )}
       {entries.length === PAGE_SIZE && (
-        <Link href={`/audit?before=${entries.at(-1)?.seq}`} className={`${buttonStyle()} self-center`}>
+        <LinkButton href={`/audit?before=${entries.at(-1)?.seq}`} className="self-center">
           Older entries
-        </Link>
+        </LinkButton>
       )}
     </Page>
   );

@@ -1,6 +1,5 @@
-import type { Metadata } from 'next';
-import Link from 'next/link';
 import { attempt } from '@/app/owner-action';
+import { ForOwners } from '@/components/access/role';
 import { DroppedCommits } from '@/components/calibration/dropped-commits';
 import { FindingsSection } from '@/components/calibration/findings-section';
 import { calibratePath } from '@/components/calibration/path';
@@ -8,13 +7,13 @@ import { RaceSection } from '@/components/calibration/race-section';
 import { SearchPanel } from '@/components/calibration/search-panel';
 import { TaskList } from '@/components/calibration/task-list';
 import { RefreshOnChange } from '@/components/shell/refresh-on-change';
-import { buttonStyle } from '@/components/ui/button-style';
 import { ErrorMessage } from '@/components/ui/callout';
+import { LinkButton } from '@/components/ui/link-button';
 import { EmptyState, Page, Section } from '@/components/ui/page';
 import { hasEnded } from '@/lib/core/words';
 import { requireOwner } from '@/lib/server/session';
 
-export const metadata: Metadata = { title: 'Calibrate' };
+export const metadata = { title: 'Calibrate' };
 
 async function Calibration({ repo }: { repo: string }) {
   const owner = await requireOwner();
@@ -58,15 +57,15 @@ export default async function CalibratePage({
       title="Calibrate"
       description="Find which shape pays on your own code, by replaying commits from its history."
       actions={paths.map((path) => (
-        <Link
+        <LinkButton
           key={path}
           href={calibratePath(path)}
           title={path}
           aria-current={path === repo ? 'page' : undefined}
-          className={buttonStyle({ variant: path === repo ? 'secondary' : 'ghost' })}
+          variant={path === repo ? 'secondary' : 'ghost'}
         >
           {nameOf(path)}
-        </Link>
+        </LinkButton>
       ))}
     >
       {repo ? (
@@ -75,9 +74,11 @@ export default async function CalibratePage({
         <EmptyState
           title="No project yet"
           actions={
-            <Link href="/projects" className={buttonStyle({ variant: 'primary' })}>
-              Add a project
-            </Link>
+            <ForOwners>
+              <LinkButton href="/projects" variant="primary">
+                Add a project
+              </LinkButton>
+            </ForOwners>
           }
         >
           Add a repository with its test command. Its history gives the tasks.

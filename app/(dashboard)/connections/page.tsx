@@ -1,4 +1,5 @@
-import { AddServerDialog, McpServers } from '@/components/connections/mcp-servers';
+import { AddServerDialog } from '@/components/connections/add-server-dialog';
+import { McpServers } from '@/components/connections/mcp-servers';
 import { Webhook } from '@/components/connections/webhook';
 import { Page, Section } from '@/components/ui/page';
 import { requireOwner } from '@/lib/server/session';

@@ -1,12 +1,13 @@
 import { Download } from 'lucide-react';
-import Link from 'next/link';
 import { notFound } from 'next/navigation';
+import { ForOwners } from '@/components/access/role';
 import { Corrections } from '@/components/memory/corrections';
 import { AddFactDialog } from '@/components/memory/fact-dialogs';
 import { FactList } from '@/components/memory/fact-list';
 import { MemorySearch } from '@/components/memory/memory-search';
 import { RefreshOnChange } from '@/components/shell/refresh-on-change';
 import { buttonStyle } from '@/components/ui/button-style';
+import { LinkButton } from '@/components/ui/link-button';
 import { EmptyState, Page } from '@/components/ui/page';
 import { requireOwner } from '@/lib/server/session';
 
@@ -23,9 +24,11 @@ interface MemoryPageProps {
 
 function NoProjects() {
   const add = (
-    <Link href="/projects" className={buttonStyle({ variant: 'primary' })}>
-      Add a project
-    </Link>
+    <ForOwners>
+      <LinkButton href="/projects" variant="primary">
+        Add a project
+      </LinkButton>
+    </ForOwners>
   );
   return (
     <Page {...HEADING}>
@@ -72,9 +75,9 @@ export default async function MemoryPage({ searchParams }: MemoryPageProps) {
           </EmptyState>
         )}
         {older !== null && (
-          <Link href={{ query: { repo, before: older } }} className={`${buttonStyle()} self-center`}>
+          <LinkButton href={{ query: { repo, before: older } }} className="self-center">
             Older facts
-          </Link>
+          </LinkButton>
         )}
       </div>
     </Page>

@@ -1,7 +1,6 @@
 import { Download } from 'lucide-react';
-import type { Metadata } from 'next';
-import Link from 'next/link';
 import { orNotFound } from '@/app/owner-action';
+import { ForOwners } from '@/components/access/role';
 import { Backtest } from '@/components/payoff/backtest';
 import { CalibrationSection } from '@/components/payoff/calibration-section';
 import { ComparisonSection } from '@/components/payoff/comparison-section';
@@ -12,10 +11,11 @@ import { SavingSection } from '@/components/payoff/saving-section';
 import { TaskTypePicker } from '@/components/payoff/task-type-picker';
 import { RefreshOnChange } from '@/components/shell/refresh-on-change';
 import { buttonStyle } from '@/components/ui/button-style';
+import { LinkButton } from '@/components/ui/link-button';
 import { EmptyState, Page } from '@/components/ui/page';
 import { requireOwner } from '@/lib/server/session';
 
-export const metadata: Metadata = { title: 'Payoff' };
+export const metadata = { title: 'Payoff' };
 
 interface PayoffPageProps {
   searchParams: Promise<{ type?: string | string[] }>;
@@ -31,7 +31,9 @@ export default async function PayoffPage({ searchParams }: PayoffPageProps) {
       description="What each shape has solved, at what cost. The planner learns from these same rows."
       actions={
         <>
-          <ImportDialog />
+          <ForOwners>
+            <ImportDialog />
+          </ForOwners>
           {selected && (
             <a href="/payoff/export" download className={buttonStyle()}>
               <Download /> Export CSV
@@ -62,9 +64,11 @@ export default async function PayoffPage({ searchParams }: PayoffPageProps) {
         <EmptyState
           title="No results yet"
           actions={
-            <Link href="/" className={buttonStyle({ variant: 'primary' })}>
-              Start a run
-            </Link>
+            <ForOwners>
+              <LinkButton href="/runs/new" variant="primary">
+                Start a run
+              </LinkButton>
+            </ForOwners>
           }
         >
           A run adds a row here once its referee, or your verdict, says whether it worked. The scripted demo

@@ -1,9 +1,8 @@
-import Link from 'next/link';
-import { OwnersOnly } from '@/components/people/owners-only';
+import { OwnersOnly } from '@/components/access/owners-only';
 import { InviteDialog, PersonRow } from '@/components/people/people';
 import { TokenDialog, TokenRow } from '@/components/people/tokens';
-import { buttonStyle } from '@/components/ui/button-style';
-import { EmptyState, Page, Panel, Section } from '@/components/ui/page';
+import { LinkButton } from '@/components/ui/link-button';
+import { EmptyState, List, Page, Section } from '@/components/ui/page';
 import { requireActor, requireOwner } from '@/lib/server/session';
 
 export const metadata = { title: 'People' };
@@ -19,20 +18,16 @@ export default async function PeoplePage() {
       description="Owners decide. Viewers watch."
       actions={
         <>
-          <Link href="/audit" className={buttonStyle()}>
-            Audit log
-          </Link>
+          <LinkButton href="/audit">Audit log</LinkButton>
           <InviteDialog />
         </>
       }
     >
-      <Panel>
-        <ul aria-label="People" className="divide-y">
-          {people.map((person) => (
-            <PersonRow key={person.name} person={person} isYou={person.name === you.name} />
-          ))}
-        </ul>
-      </Panel>
+      <List aria-label="People">
+        {people.map((person) => (
+          <PersonRow key={person.name} person={person} isYou={person.name === you.name} />
+        ))}
+      </List>
       <Section
         title="API tokens"
         description="For the command line on another machine, a script or a parent agent."
@@ -43,13 +38,11 @@ export default async function PeoplePage() {
             The command line on this server needs none. Make one to reach it from elsewhere.
           </EmptyState>
         ) : (
-          <Panel>
-            <ul aria-label="API tokens" className="divide-y">
-              {tokens.map((token) => (
-                <TokenRow key={token.id} token={token} />
-              ))}
-            </ul>
-          </Panel>
+          <List aria-label="API tokens">
+            {tokens.map((token) => (
+              <TokenRow key={token.id} token={token} />
+            ))}
+          </List>
         )}
       </Section>
     </Page>

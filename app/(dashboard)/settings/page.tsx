@@ -1,8 +1,9 @@
+import { ForOwners } from '@/components/access/role';
 import { NewModelNotice } from '@/components/calibration/new-model-notice';
-import { RoutingForm } from '@/components/crew/routing-form';
 import { CareForm } from '@/components/settings/care-form';
 import { Catalog } from '@/components/settings/catalog';
 import { KeyForm } from '@/components/settings/key-form';
+import { RoutingForm } from '@/components/settings/routing-form';
 import { SandboxWarning } from '@/components/settings/sandbox-warning';
 import { SearchService } from '@/components/settings/search-service';
 import { Facts } from '@/components/ui/facts';
@@ -26,7 +27,9 @@ export default async function SettingsPage() {
       <Section title="API key" description="It is never shown, logged or given to an agent.">
         <Panel className="flex flex-col gap-2 p-4">
           <p role="status">{KEY_STATES[keySource ?? 'none']}</p>
-          <KeyForm keySource={keySource} />
+          <ForOwners>
+            <KeyForm keySource={keySource} />
+          </ForOwners>
         </Panel>
       </Section>
       <Catalog catalog={catalog} />

@@ -1,7 +1,7 @@
-import { Stat, Stats } from '@/components/payoff/stat';
 import { CapsDialog } from '@/components/spend/caps-dialog';
 import { DayBars, ShareTable } from '@/components/spend/charts';
 import { EmptyState, Page, Section } from '@/components/ui/page';
+import { Stat, Stats } from '@/components/ui/stat';
 import { formatUsd } from '@/lib/core/money';
 import { requireOwner } from '@/lib/server/session';
 

@@ -1,6 +1,7 @@
 import { RefreshOnChange } from '@/components/shell/refresh-on-change';
 import { Allowances } from '@/components/standing/allowances';
-import { Orders, QueueDialog } from '@/components/standing/orders';
+import { Orders } from '@/components/standing/orders';
+import { QueueDialog } from '@/components/standing/queue-dialog';
 import { Page, Section } from '@/components/ui/page';
 import { requireOwner } from '@/lib/server/session';
 

@@ -1,7 +1,8 @@
 import Link from 'next/link';
+import { ForOwners } from '@/components/access/role';
 import { RefreshOnChange } from '@/components/shell/refresh-on-change';
 import { ScriptedBadge } from '@/components/ui/badge';
-import { buttonStyle } from '@/components/ui/button-style';
+import { LinkButton } from '@/components/ui/link-button';
 import { EmptyState, Page } from '@/components/ui/page';
 import { Table, Td, Th } from '@/components/ui/table';
 import { Time } from '@/components/ui/time';
@@ -51,9 +52,11 @@ export default async function TeamsPage() {
         <EmptyState
           title="No teams yet"
           actions={
-            <Link href="/runs/new" className={buttonStyle({ variant: 'primary' })}>
-              Start a run
-            </Link>
+            <ForOwners>
+              <LinkButton href="/runs/new" variant="primary">
+                Start a run
+              </LinkButton>
+            </ForOwners>
           }
         >
           Your first run forms your first team.

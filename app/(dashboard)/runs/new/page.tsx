@@ -1,13 +1,15 @@
 import Link from 'next/link';
+import { OwnersOnly } from '@/components/access/owners-only';
 import { NewRunForm } from '@/components/new-run/new-run-form';
 import { SandboxWarning } from '@/components/settings/sandbox-warning';
 import { Callout } from '@/components/ui/callout';
 import { Page } from '@/components/ui/page';
-import { requireOwner } from '@/lib/server/session';
+import { requireActor, requireOwner } from '@/lib/server/session';
 
 export const metadata = { title: 'New run' };
 
 export default async function NewRunPage({ searchParams }: { searchParams: Promise<{ project?: string }> }) {
+  if ((await requireActor()).role !== 'owner') return <OwnersOnly title="New run" />;
   const owner = await requireOwner();
   const [{ project }, projects, settings] = await Promise.all([
     searchParams,

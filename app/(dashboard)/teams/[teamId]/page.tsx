@@ -1,6 +1,8 @@
 import { orNotFound } from '@/app/owner-action';
-import { RunsTable } from '@/components/home/runs-table';
+import { ForOwners } from '@/components/access/role';
+import { RunsTable } from '@/components/run/runs-table';
 import { RefreshOnChange } from '@/components/shell/refresh-on-change';
+import { HIRES_MEANING } from '@/components/teams/hires';
 import { HiresSwitch } from '@/components/teams/hires-switch';
 import { Members } from '@/components/teams/members';
 import { ScriptedBadge } from '@/components/ui/badge';
@@ -27,7 +29,9 @@ export default async function TeamPage({ params }: { params: Promise<{ teamId: s
             'Hosts it may read': team.allowedHosts.join(', ') || 'None',
           }}
         />
-        <HiresSwitch teamId={team.id} hires={team.hires} />
+        <ForOwners otherwise={<Facts facts={{ Hires: HIRES_MEANING[team.hires] }} />}>
+          <HiresSwitch teamId={team.id} hires={team.hires} />
+        </ForOwners>
       </Panel>
       <Members
         members={team.members}

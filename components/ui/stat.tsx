@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { Panel } from '@/components/ui/page';
+import { Panel } from './page';
 
 export function Stats({ children }: { children: ReactNode }) {
   return (

@@ -1,17 +1,6 @@
 import { formatPercent } from '@/components/ui/format';
 import type { Forecast } from '@/lib/planner/types';
 
-export function Chance({ chance }: Pick<Forecast, 'chance'>) {
-  return (
-    <span className="whitespace-nowrap">
-      {formatPercent(chance.mean)}{' '}
-      <span className="font-normal text-muted text-xs">
-        ({Math.round(chance.low * 100)}–{formatPercent(chance.high)})
-      </span>
-    </span>
-  );
-}
-
 /** The interval on a scale from never to always, with a dot at the estimate. */
 export function ChanceBar({ chance: { mean, low, high } }: Pick<Forecast, 'chance'>) {
   return (

@@ -1,6 +1,0 @@
-'use server';
-
-import { ownerAction } from '@/app/owner-action';
-
-export const suggestProject = ownerAction('suggestProject');
-export const checkProject = ownerAction('checkProject');

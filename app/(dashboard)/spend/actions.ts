@@ -1,5 +1,0 @@
-'use server';
-
-import { ownerAction } from '@/app/owner-action';
-
-export const setCaps = ownerAction('setCaps');
