@@ -1,20 +1,18 @@
 import AxeBuilder from '@axe-core/playwright';
 import type { Page } from '@playwright/test';
 import { PAGES } from '@/components/shell/pages';
+import { VIEWPORT } from '@/playwright.config';
 import { say } from '@/simulator/moves';
 import { FIXED, REFEREE, write } from '@/tests/engine/fixtures';
 import { cast } from '@/tests/support/cast';
 import { expect, test } from './support/fixtures';
-import { button, card, field, openRun, transcript } from './support/screen';
-
-const PHONE = { width: 390, height: 844 };
-const DESKTOP = { width: 1440, height: 900 };
+import { button, card, field, openRun, PHONE, transcript } from './support/screen';
 
 /** Looks at the page as it stands: light on a desktop, then dark on a phone. */
 async function audit(page: Page) {
   await expect(field(page, 'Loading')).toHaveCount(0);
   for (const [colorScheme, viewport] of [
-    ['light', DESKTOP],
+    ['light', VIEWPORT],
     ['dark', PHONE],
   ] as const) {
     await page.emulateMedia({ colorScheme });

@@ -10,6 +10,7 @@ import {
   button,
   card,
   confirm,
+  deny,
   field,
   openLive,
   openRun,
@@ -41,9 +42,7 @@ test('cards come one at a time, and each answer reaches the agent that asked', a
   await expect(card(page, 'hire')).toContainText(/@lead wants to start @flaky: .*up to \$0\.40/);
   await button(page, 'Approve hire').click();
   await expect(card(page, 'hire')).toContainText('@spare');
-  await button(page, 'Deny').click();
-  await field(page, 'Reason').fill('One is enough');
-  await button(page, 'Deny').click();
+  await deny(page, 'One is enough');
 
   await expect(runStatus(page)).toContainText('done');
   await expect(region(page, 'Org chart')).toContainText('2 agents');

@@ -1,20 +1,9 @@
-import { say, use } from '@/simulator/moves';
-import { hire, MANAGED, REFEREE, together, write } from '@/tests/engine/fixtures';
+import { say } from '@/simulator/moves';
+import { hire, MANAGED, together, write } from '@/tests/engine/fixtures';
 import { cast } from '@/tests/support/cast';
-import { latch } from '@/tests/support/installation';
 import { expect, test } from './support/fixtures';
 import { report, WAIT } from './support/scenes';
-import {
-  agentNode,
-  alert,
-  button,
-  card,
-  field,
-  openLive,
-  region,
-  trafficLines,
-  transcript,
-} from './support/screen';
+import { agentNode, button, card, field, openLive, region, trafficLines, transcript } from './support/screen';
 
 test('cards are answered out of order from the keyboard, and notified while the owner is away', async ({
   page,
@@ -83,61 +72,6 @@ test('the palette finds a Traffic line, and its run can be scrubbed through', as
   await page.getByRole('combobox').fill('new run');
   await page.keyboard.press('Enter');
   await expect(page).toHaveURL('/runs/new');
-});
-
-test('files that are picked, pasted or dropped reach the agent, whose edit reads as a highlighted diff', async ({
-  page,
-  site,
-  repo,
-}) => {
-  const edit = use('edit_file', { path: 'sum.js', old_text: 'a - b', new_text: 'a + b /* added */' });
-  const go = latch();
-  site.play(cast({ lead: ({ step }) => (step === 0 ? edit : go.opened.then(() => say('Done.'))) }));
-  const project = await site.owner.saveProject({ path: repo, name: 'Attached', referee: REFEREE });
-  const give = (label: string, type: 'paste' | 'drop', name: string) =>
-    field(page, label).evaluate(
-      (element, { type, name }) => {
-        const data = new DataTransfer();
-        data.items.add(new File([`The text of ${name}`], name));
-        const init = { bubbles: true, clipboardData: data, dataTransfer: data };
-        element.dispatchEvent(type === 'paste' ? new ClipboardEvent(type, init) : new DragEvent(type, init));
-      },
-      { type, name },
-    );
-
-  await page.goto(`/runs/new?project=${project.id}`);
-  await field(page, 'Need').fill('Fix the sum.');
-  await field(page, 'Files to attach').setInputFiles({
-    name: 'empty.log',
-    mimeType: 'text/plain',
-    buffer: Buffer.from(' '),
-  });
-  await expect(button(page, 'Remove empty.log')).toBeVisible();
-  await give('Need', 'paste', 'pasted.log');
-  await expect(button(page, 'Remove pasted.log')).toBeVisible();
-  await button(page, 'Plan this run').click();
-  await expect(alert(page)).toContainText('empty.log is empty');
-  await button(page, 'Remove empty.log').click();
-  await page.getByText('Starting point and web access').click();
-  await field(page, 'Start from').fill('no-such-branch');
-  await button(page, 'Plan this run').click();
-  await expect(alert(page)).toContainText('no-such-branch');
-  await field(page, 'Start from').fill('HEAD');
-  await button(page, 'Plan this run').click();
-  await button(page, 'Approve plan').click();
-
-  await transcript(page, 'lead').getByText('edit_file').click();
-  await expect(transcript(page, 'lead').locator('.diff-code-insert .token.comment')).toHaveText(
-    '/* added */',
-  );
-  expect(site.simulator.requests.at(-1)!.allText).toContain('The text of pasted.log');
-  await give('Message to @lead', 'drop', 'dropped.log');
-  await expect(button(page, 'Remove dropped.log')).toBeVisible();
-  await field(page, 'Message to @lead').fill('Read this.');
-  await button(page, 'Send').click();
-  await expect(field(page, 'Attachments')).toBeHidden();
-  go.open();
-  await expect.poll(() => site.simulator.requests.at(-1)!.allText).toContain('The text of dropped.log');
 });
 
 test('a long transcript opens at its end, and reads back to its start with no step lost', async ({

@@ -1,10 +1,11 @@
 import { say } from '@/simulator/moves';
+import { block } from '@/tests/crew/story';
 import { commit } from '@/tests/delivery/commit';
 import { bash, contentOf, FIXED, write } from '@/tests/engine/fixtures';
 import { cast } from '@/tests/support/cast';
 import { git } from '@/tests/support/repository';
 import { expect, test } from './support/fixtures';
-import { alert, button, card, field, openRun } from './support/screen';
+import { alert, button, card, field, openRun, region, runStatus } from './support/screen';
 
 const referee = 'node --test --test-reporter=tap test/sum.test.js';
 const TESTS = {
@@ -76,4 +77,31 @@ test('a green suite reads "no regressions", takes the owner’s commits, and is 
   await button(dialog, 'Leave as branch').click();
   await expect(page.getByText('On the branch notes', { exact: true })).toBeVisible();
   expect(git(repo, 'diff', '--name-only', 'main', 'notes')).toBe('mine.txt\nnotes.md');
+});
+
+test('acceptance tests are offered on the plan card, and once signed they make a pass', async ({
+  page,
+  site,
+  repo,
+}) => {
+  const command = 'node test/accept.js';
+  const tests = "require('node:assert').equal(require('../sum.js').sum(4, 5), 9);\n";
+  site.play(
+    cast({
+      'lead.tester': [write('test/accept.js', tests), block({ command })],
+      lead: [write('sum.js', FIXED)],
+    }),
+  );
+  await openRun(page, await site.submit({ repo }));
+  await page.getByRole('radio', { name: /^Write acceptance tests first adds \$10\.00/ }).check();
+  await button(page, 'Approve plan').click();
+
+  await expect(card(page, 'gate')).toContainText(`Headcount ran ${command} on the base, and it fails`);
+  await expect(card(page, 'gate').getByRole('list', { name: 'Changed files' })).toContainText('sum(4, 5), 9');
+  await expect(region(page, 'Budget')).toContainText('$30.00 cap');
+  await button(page, 'Sign').click();
+  await expect(card(page, 'merge')).toContainText(/Referee before\s*failed.*Referee after\s*passed/s);
+  await button(page, 'Merge').click();
+  await expect(runStatus(page)).toHaveText('done Passed');
+  expect(contentOf(repo, 'test/accept.js')).toBe(tests);
 });

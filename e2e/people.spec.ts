@@ -3,7 +3,7 @@ import { bearer, command, passwordLink } from '@/tests/server/browser';
 import { openInstallation } from '@/tests/support/installation';
 import { expect, test } from './support/fixtures';
 import { startOidcProvider } from './support/oidc-provider';
-import { alert, button, field, openRun } from './support/screen';
+import { alert, button, card, field, openRun } from './support/screen';
 
 test.describe('with a second person', () => {
   test.use({ ownServer: {} });
@@ -34,11 +34,11 @@ test.describe('with a second person', () => {
     await guest.goto('/people');
     await expect(guest.getByText('This page is for owners')).toBeVisible();
     await openRun(guest, run);
-    await button(guest, 'Approve plan').click();
-    await expect(alert(guest)).toContainText('only an owner can do this');
+    await expect(card(guest, 'plan')).toContainText('Only an owner can answer');
 
     await field(page, 'Role of reviewer').selectOption('owner');
     await expect.poll(async () => (await site.owner.people({}))[1]?.role).toBe('owner');
+    await guest.reload();
     await button(guest, 'Approve plan').click();
     await expect(button(guest, 'Approve plan')).toBeHidden();
 
@@ -54,7 +54,6 @@ test.describe('with a second person', () => {
       /owner.*remove person.*reviewer/,
       /reviewer.*approve plan card.*\$20\.00/,
       /owner.*set role/,
-      /reviewer.*approve.*refused/,
     ]);
   });
 });

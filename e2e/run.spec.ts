@@ -12,6 +12,7 @@ import {
   button,
   card,
   confirm,
+  deny,
   field,
   openRun,
   region,
@@ -77,9 +78,7 @@ test('a plan can be switched, pinned and denied, and no agent starts', async ({ 
   await expect(pick).toContainText('Committee ×3');
   await expect(field(page, 'Amount in dollars')).toHaveValue('20.00');
 
-  await button(page, 'Deny').click();
-  await field(page, 'Reason').fill('Not today');
-  await button(page, 'Deny').click();
+  await deny(page, 'Not today');
   await expect(runStatus(page)).toContainText('stopped');
   await expect(page.getByText('Not today').first()).toBeVisible();
   expect(site.simulator.requests.filter(({ tools }) => tools.includes('bash'))).toEqual([]);

@@ -2,9 +2,9 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
-import { packagePath } from '@/lib/core/package-path';
 import { say } from '@/simulator/moves';
 import { expect, test } from './support/fixtures';
+import { TRACKER } from './support/scenes';
 
 test.use({ ownServer: {} });
 
@@ -44,8 +44,15 @@ test('a queued need starts under an allowance, its cost is on the Spend page, an
   await page.getByLabel('Daily cap ($)').fill('0.0001');
   await page.getByRole('button', { name: 'Save caps' }).click();
   await expect(page.getByText('of a $0.0001 cap')).toBeVisible();
-  await page.goto(`/runs/${(await site.start()).id}`);
+  const held = await site.start();
+  await page.goto(`/runs/${held.id}`);
   await expect(page.getByRole('article', { name: 'budget card' })).toContainText('daily or monthly cap');
+
+  await page.goto('/standing');
+  await queue('Write the release notes', held.id);
+  await expect(page.getByRole('listitem').filter({ hasText: 'release notes' })).toContainText(
+    'The run before it is held.',
+  );
 });
 
 test('a webhook gets a trial notice, and an MCP tool is added and marked safe', async ({
@@ -73,9 +80,7 @@ test('a webhook gets a trial notice, and an MCP tool is added and marked safe', 
 
   await page.getByRole('button', { name: 'Add server' }).click();
   await page.getByLabel('Name').fill('tracker');
-  await page
-    .getByLabel('Address or command')
-    .fill(`"${process.execPath}" "${packagePath('tests/support/tracker-server.mjs')}"`);
+  await page.getByLabel('Address or command').fill(TRACKER);
   await page.getByLabel('Secrets').fill('TOKEN=private-token');
   await page.getByRole('button', { name: 'Connect' }).click();
   await page.getByLabel('variables is safe').click();

@@ -1,3 +1,4 @@
+import { packagePath } from '@/lib/core/package-path';
 import { say, use } from '@/simulator/moves';
 import { hire, MANAGED, together } from '@/tests/engine/fixtures';
 import { cast, handleOf } from '@/tests/support/cast';
@@ -36,3 +37,6 @@ export function planLargeTeam(site: Site) {
   );
   return site.submit({ ...MANAGED, need: 'Audit every area.', pins: { ...MANAGED.pins, budgetUsd: 500 } });
 }
+
+/** The command of a small MCP server, whose `file_ticket` appends to $TRACKER_FILE. */
+export const TRACKER = `"${process.execPath}" "${packagePath('tests/support/tracker-server.mjs')}"`;

@@ -1,5 +1,7 @@
 import { expect, type Locator, type Page } from '@playwright/test';
 
+export const PHONE = { width: 390, height: 844 };
+
 export const button = (within: Page | Locator, name: string | RegExp) =>
   within.getByRole('button', { name, exact: true });
 
@@ -41,4 +43,10 @@ export async function openLive(page: Page, path: string) {
     );
   await page.goto(path);
   await connected;
+}
+
+export async function deny(page: Page, reason: string) {
+  await button(page, 'Deny').click();
+  await field(page, 'Reason').fill(reason);
+  await button(page, 'Deny').click();
 }

@@ -1,3 +1,6 @@
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import path from 'node:path';
 import { hasEnded } from '@/lib/core/words';
 import type { Input, Owner } from '@/lib/owner/api';
 import { say } from '@/simulator/moves';
@@ -15,6 +18,14 @@ export interface SiteOptions {
   hasKey?: boolean;
   /** False leaves the server as on its first start, with no password. */
   signedIn?: boolean;
+  /** False puts a bubblewrap that refuses to run first on the PATH. */
+  hasSandbox?: boolean;
+}
+
+function folderWithBrokenSandbox(): string {
+  const folder = mkdtempSync(path.join(tmpdir(), 'headcount-no-sandbox-'));
+  writeFileSync(path.join(folder, 'bwrap'), "#!/bin/sh\necho 'no namespaces' >&2\nexit 1\n", { mode: 0o755 });
+  return folder;
 }
 
 /** The owner's commands over the HTTP API, for setting a scene without clicking through it. */
@@ -38,11 +49,15 @@ export async function sessionCookie(home: string, url: string) {
 }
 
 /** The built `headcount serve`, with a data folder and a simulator of its own. */
-export async function openSite({ hasKey = true, signedIn = true }: SiteOptions = {}) {
+export async function openSite({ hasKey = true, signedIn = true, hasSandbox = true }: SiteOptions = {}) {
   let script = SAYS_DONE;
+  const programs = !hasSandbox && folderWithBrokenSandbox();
   const installation = await openInstallation({
     script: (seen) => script(seen),
-    env: hasKey ? {} : { ANTHROPIC_API_KEY: undefined },
+    env: {
+      ...(!hasKey && { ANTHROPIC_API_KEY: undefined }),
+      ...(programs && { PATH: `${programs}:${process.env.PATH}` }),
+    },
   });
   const { url } = await installation.serve();
   const owner = remoteOwner(url, installation.token());
@@ -77,7 +92,10 @@ export async function openSite({ hasKey = true, signedIn = true }: SiteOptions =
       script = SAYS_DONE;
       installation.simulator.requests.length = 0;
     },
-    close: installation.close,
+    async close() {
+      await installation.close();
+      if (programs) rmSync(programs, { recursive: true });
+    },
   };
 }
 
