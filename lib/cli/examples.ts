@@ -23,7 +23,7 @@ export const EXAMPLES: Record<string, string[]> = {
   resume: ['resume RUN --add 1'],
   verdict: ['verdict RUN pass'],
   hires: ['hires TEAM auto'],
-  payoff: ['payoff --type bug-fix', 'payoff import rows.csv --preview', 'payoff export > rows.csv'],
+  payoff: ['payoff --type bugfix', 'payoff import rows.csv --preview', 'payoff export > rows.csv'],
   replay: ['replay rows.csv --warm 100 --care high'],
   'send-back': ['send-back CARD "Keep the old flag working too"'],
   queue: ['queue "Update the dependencies" --repo . --schedule "0 9 * * 1"'],

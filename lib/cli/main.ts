@@ -1,13 +1,8 @@
 import { CommanderError } from 'commander';
 import { badInput } from '@/lib/core/problem';
+import { explainMisuse } from './misuse';
 import { flushOutput, printFailure, useJson } from './output';
 import { program } from './program';
-
-function explainMisuse({ code, message }: CommanderError): string {
-  const cause = code === 'commander.help' ? 'name a command' : message.replace(/^error: /, '');
-  const sentence = cause.charAt(0).toUpperCase() + cause.slice(1).replace('\n', ' ');
-  return `${sentence.replace(/([^.)])$/, '$1.')} See \`headcount help\`.`;
-}
 
 try {
   // A guess that serves until the arguments have been parsed, in case they cannot be.
@@ -15,7 +10,7 @@ try {
   await program.parseAsync();
 } catch (error) {
   if (!(error instanceof CommanderError)) printFailure(error);
-  else if (error.exitCode !== 0) printFailure(badInput(explainMisuse(error)));
+  else if (error.exitCode !== 0) printFailure(badInput(explainMisuse(program, error)));
 }
 await flushOutput();
 // Next and the database drivers leave timers behind.

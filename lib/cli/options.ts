@@ -49,7 +49,7 @@ export const withNeed = (command: Command): Command =>
     .option('--base <ref>', 'the branch, tag or commit to start from (default: the one checked out)')
     .option('--care <care>', `how much it matters: ${CARES.join(', ')} (default: medium)`)
     .option('--notes <text>', 'constraints')
-    .option('--type <task-type>', 'the kind of task, such as bug-fix')
+    .option('--type <task-type>', 'the kind of task, such as bugfix')
     .option('--referee <command>', 'the command that decides success')
     .option('--setup <command>', 'prepares each checkout, such as "npm ci"')
     .option('--protect <glob>', "the referee's files, restored before each check; repeatable", repeated)
@@ -84,8 +84,6 @@ export function pathOnServer(folder: string): string {
 
 export async function needInput(need: string, options: NeedOptions) {
   const { repo, care, notes, referee, setup, protect, holdout, hires, pattern, model, width } = options;
-  // An unset shell variable must not stand for the present folder.
-  if (repo === '') throw badInput('--repo is empty: give the folder of a git repository, or leave it out.');
   return {
     need,
     repo: repo && pathOnServer(repo),
@@ -112,8 +110,7 @@ export const publicUrlOption = () =>
     'HEADCOUNT_PUBLIC_URL',
   );
 
-export function wholeNumber(name: string, text: string, max = Number.MAX_SAFE_INTEGER): number {
-  if (/^\d+$/.test(text) && Number(text) <= max) return Number(text);
-  const range = max === Number.MAX_SAFE_INTEGER ? '0 or more' : `from 0 to ${max}`;
-  throw badInput(`${name} must be a whole number, ${range}.`);
+export function wholeNumber(name: string, text: string, { least = 0, most = 2 ** 31 - 1 } = {}): number {
+  if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
+  throw badInput(`${name} must be a whole number from ${least} to ${most}.`);
 }

@@ -15,6 +15,7 @@ import { addSteeringCommands } from './commands/steering';
 import { addTeamCommands } from './commands/teams';
 import { addUpkeepCommands } from './commands/upkeep';
 import { EXAMPLES } from './examples';
+import { refuseEmptyValues } from './misuse';
 import { useJson } from './output';
 
 export const program = new Command('headcount')
@@ -24,22 +25,32 @@ export const program = new Command('headcount')
   .enablePositionalOptions()
   .exitOverride()
   .configureOutput({ outputError: () => {} })
-  .hook('preAction', (_program, command) => useJson(command.optsWithGlobals().json === true));
+  // Every command has options, so the list need not say so of each.
+  .configureHelp({
+    subcommandTerm: (command) => `${command.name()} ${command.usage()}`.replace(' [options]', ''),
+  })
+  .hook('preAction', (_program, command) => {
+    useJson(command.optsWithGlobals().json === true);
+    refuseEmptyValues(command);
+  });
 
-addServerCommands(program);
-addRunCommands(program);
-addCardCommands(program);
-addSteeringCommands(program);
-addTeamCommands(program);
-addPayoffCommands(program);
-addDeliveryCommands(program);
-addMemoryCommands(program);
-addCalibrationCommands(program);
-addProjectCommands(program);
-addStandingCommands(program);
-addAccessCommands(program);
-addRemoteCommands(program);
-addUpkeepCommands(program);
+const GROUPS = {
+  'Start and watch:': [addRunCommands, addStandingCommands],
+  'Decide and steer:': [addCardCommands, addSteeringCommands, addTeamCommands],
+  'Deliver:': [addDeliveryCommands],
+  'Projects and evidence:': [
+    addProjectCommands,
+    addMemoryCommands,
+    addPayoffCommands,
+    addCalibrationCommands,
+  ],
+  'People and other tools:': [addAccessCommands, addRemoteCommands],
+  'This installation:': [addServerCommands, addUpkeepCommands],
+};
+for (const [heading, adders] of Object.entries(GROUPS)) {
+  for (const add of adders) add(program.commandsGroup(heading));
+}
+program.helpCommand(true);
 
 function addJsonOption(command: Command): void {
   command.option('--json', 'print one JSON value on stdout');

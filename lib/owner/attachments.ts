@@ -68,12 +68,17 @@ async function pdfText(name: string, bytes: Buffer): Promise<string> {
   }
 }
 
+/** A log may hold a stray NUL, but the header of an image has more that text has not. */
+function isBinary(text: string): boolean {
+  const header = text.slice(0, 64);
+  return header.includes('\0') && header.split(/[^\P{Cc}\s]|\uFFFD/u).length > 2;
+}
+
 async function blocksOf({ name, base64 }: Attachment): Promise<Block[]> {
   const bytes = Buffer.from(base64, 'base64');
   const text =
     bytes.toString('latin1', 0, 5) === '%PDF-' ? await pdfText(name, bytes) : legacyHookDecode(bytes);
-  // A log may hold a stray NUL, but every image has one in its header.
-  if (text.slice(0, 64).includes('\0')) return imageIn(name, bytes);
+  if (isBinary(text)) return imageIn(name, bytes);
   if (!text.trim()) throw badInput(`${name} is empty. Leave it out.`);
   if (text.length > MOST.characters) {
     throw badInput(

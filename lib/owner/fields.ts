@@ -58,7 +58,13 @@ export const id = z
   .string('An id must be text.')
   .max(200, 'An id is at most 200 characters.')
   .transform(storable);
-export const cursor = z.int().min(0);
+export const cursor = z.int32().min(0);
+
+const LIMIT_ERROR = 'The limit must be a whole number from 1 to 1000.';
+export const limit = numeric(LIMIT_ERROR)
+  .pipe(z.int(LIMIT_ERROR).min(1, LIMIT_ERROR).max(1000, LIMIT_ERROR))
+  .default(100);
+
 export const nothing = z.object({});
 export const ofRun = z.object({ runId: id });
 export const ofCard = z.object({ cardId: id });

@@ -12,7 +12,7 @@ export const needSchema = z.object({
   repo: z.string().optional(),
   /** The branch, tag or commit to start from. */
   base: required('base', 'name a branch, a tag or a commit').max(300).optional(),
-  taskType: required('task type', 'name one, such as bug-fix').max(100).optional(),
+  taskType: required('task type', 'name one, such as bugfix').max(100).optional(),
   /** These three fall back on the project's. An empty referee or set-up means none. */
   referee: text('referee').optional(),
   setup: text('set-up command').optional(),

@@ -86,7 +86,7 @@ export function addAccessCommands(program: Command): void {
     .option('--before <number>', 'list the entries older than this one')
     .action(async ({ run, limit, before }: { run?: string; limit: string; before?: string }) => {
       const page = {
-        limit: wholeNumber('--limit', limit),
+        limit,
         before: before && wholeNumber('--before', before),
       };
       print(await call('audit', { runId: run, ...page }), describeAudit);

@@ -5,7 +5,6 @@ import { pathOnServer } from '@/lib/cli/options';
 import { EXIT, print, progress } from '@/lib/cli/output';
 import { describeCalibration } from '@/lib/cli/views/calibration';
 import { describeLine, describeRun } from '@/lib/cli/views/run';
-import { badInput } from '@/lib/core/problem';
 import { CARES, hasEnded } from '@/lib/core/words';
 import type { CalibrationView } from '@/lib/owner/calibration-view';
 
@@ -24,10 +23,7 @@ interface Options {
 
 const LOOK_AGAIN_MS = 1000;
 
-function repoOf({ repo }: Options): string {
-  if (repo === '') throw badInput('--repo is empty: give the folder of a git repository, or leave it out.');
-  return pathOnServer(repo);
-}
+const repoOf = ({ repo }: Options): string => pathOnServer(repo);
 
 /** A model's id may hold any punctuation but a space. */
 function parseShape(text: string) {

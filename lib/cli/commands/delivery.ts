@@ -79,6 +79,11 @@ export function addDeliveryCommands(program: Command): void {
     );
 
   program
+    .command('offer-merge <run>')
+    .description('raise a merge card for the saved work of a run that ended without merging')
+    .action(async (runId: string) => print(await call('offerMerge', { runId }), describeBriefly));
+
+  program
     .command('offer-deploy <run>')
     .description('raise a deploy card for what an ended run merged')
     .action(async (runId: string) => print(await call('offerDeploy', { runId }), describeBriefly));

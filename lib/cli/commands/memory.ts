@@ -3,7 +3,6 @@ import { call } from '@/lib/cli/client';
 import { pathOnServer, wholeNumber } from '@/lib/cli/options';
 import { print, printFile } from '@/lib/cli/output';
 import { indent, lines, paragraphs } from '@/lib/cli/views/layout';
-import { badInput } from '@/lib/core/problem';
 import { type Fact, formatPlace, labelOf } from '@/lib/memory/fact';
 import { KINDS } from '@/lib/memory/finding';
 import type { Correction, MemoryView } from '@/lib/memory/view';
@@ -38,18 +37,14 @@ const withWording = (command: Command): Command =>
 const withRepo = (command: Command): Command =>
   command.option('--repo <dir>', "the project's repository (default: the present folder)");
 
-function repoOf(command: Command): string {
-  const { repo = '.' } = command.optsWithGlobals<{ repo?: string }>();
-  if (repo === '') throw badInput('--repo is empty: give the folder of a git repository, or leave it out.');
-  return pathOnServer(repo);
-}
+const repoOf = (command: Command): string => pathOnServer(command.optsWithGlobals().repo ?? '.');
 
 export function addMemoryCommands(program: Command): void {
   const memory = withRepo(program.command('memory'))
     .description("list, search and edit a project's memory")
     .option('--before <n>', 'list older facts, from where the last page ended')
     .action(async ({ before }: { before?: string }, command: Command) => {
-      const page = before === undefined ? undefined : wholeNumber('--before', before);
+      const page = before === undefined ? undefined : wholeNumber('--before', before, { least: 1 });
       print(await call('memory', { repo: repoOf(command), before: page }), describeMemory);
     });
 

@@ -7,8 +7,7 @@ import { type ProjectOptions, projectInput, withSettings } from '@/lib/cli/proje
 import { describeCheck, describeProject, describeProjects, describeSettings } from '@/lib/cli/views/project';
 import { isGitUrl } from '@/lib/workspace/git-url';
 
-/** An empty one stays empty, so that an unset shell variable does not stand for the present folder. */
-const sourceOf = (typed: string) => (typed === '' || isGitUrl(typed) ? typed : pathOnServer(typed));
+const sourceOf = (typed: string) => (isGitUrl(typed) ? typed : pathOnServer(typed));
 
 async function add(source: string, options: ProjectOptions & { suggest: boolean }): Promise<void> {
   const path = sourceOf(source);

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { call } from '@/lib/cli/client';
 import { watch } from '@/lib/cli/live-view';
-import { type NeedOptions, needInput, wholeNumber, withNeed } from '@/lib/cli/options';
+import { type NeedOptions, needInput, withNeed } from '@/lib/cli/options';
 import { EXIT, print, printPatch, progress } from '@/lib/cli/output';
 import { describePlan } from '@/lib/cli/views/plan';
 import { describeDiff, describeRun, describeRuns } from '@/lib/cli/views/run';
@@ -50,6 +50,13 @@ async function start(submitted: RunView, { yes, detach }: StartOptions): Promise
   printOutcome(await watch(run.id));
 }
 
+async function list({ limit, before }: { limit: string; before?: string }): Promise<void> {
+  const runs = await call('runs', { limit, before });
+  if (!before || runs.length > 0) return print(runs, describeRuns);
+  const { id } = await call('run', { runId: before });
+  print(runs, () => `No run is older than ${id}.`);
+}
+
 const withStart = (command: Command) =>
   command
     .option('--yes', "approve this plan's card, and no other")
@@ -77,9 +84,7 @@ export function addRunCommands(program: Command): void {
     .description('list runs, newest first')
     .option('--limit <n>', 'how many', '100')
     .option('--before <run>', 'list the runs older than this one')
-    .action(async ({ limit, before }: { limit: string; before?: string }) => {
-      print(await call('runs', { limit: wholeNumber('--limit', limit), before }), describeRuns);
-    });
+    .action(list);
 
   program
     .command('show <run>')

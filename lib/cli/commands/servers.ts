@@ -2,14 +2,11 @@ import type { Command } from 'commander';
 import { BACKGROUND_COMMAND, serveInBackground } from '@/lib/cli/background';
 import { publicUrlOption, wholeNumber } from '@/lib/cli/options';
 import { print } from '@/lib/cli/output';
-import { badInput } from '@/lib/core/problem';
 import { DEFAULT_PORT, openHome } from '@/lib/server/environment';
 import { parseOrigin } from '@/lib/server/origin';
 
 async function serve(options: { port: string; host: string; publicUrl?: string }): Promise<void> {
-  const port = wholeNumber('--port', options.port, 65_535);
-  // Node would take an empty host for every address.
-  if (!options.host) throw badInput('--host is empty: give an address of this machine, or leave it out.');
+  const port = wholeNumber('--port', options.port, { most: 65_535 });
   const site = {
     host: options.host,
     publicUrl: options.publicUrl ? parseOrigin(options.publicUrl, 'The public URL') : undefined,

@@ -44,9 +44,4 @@ export function addSteeringCommands(program: Command): void {
     .command('verdict <run> <pass|fail>')
     .description("judge a run's result yourself")
     .action((runId: string, verdict: string) => printRun(call('verdict', { runId, verdict })));
-
-  program
-    .command('offer-merge <run>')
-    .description('raise a merge card for the saved work of a run that ended without merging')
-    .action((runId: string) => printRun(call('offerMerge', { runId })));
 }

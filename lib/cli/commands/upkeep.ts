@@ -7,6 +7,7 @@ import { LIVE_CAP_USD } from '@/lib/cli/live-check';
 import { EXIT, print, progress } from '@/lib/cli/output';
 import { table } from '@/lib/cli/views/layout';
 import { refused } from '@/lib/core/problem';
+import { plural } from '@/lib/core/text';
 import { engineOptions } from '@/lib/server/environment';
 import type { Holder } from '@/lib/server/lock';
 import { askToStepDown } from '@/lib/server/request';
@@ -14,15 +15,13 @@ import type { Restored } from '@/lib/upkeep/restore';
 
 const STEP_DOWN_POLL_MS = 50;
 
-const countRuns = (runs: number) => `${runs} ${runs === 1 ? 'run' : 'runs'}`;
-
 async function backUp(file: string): Promise<void> {
   ownHome();
-  const backup = await call('backup', { file: file && path.resolve(file) });
+  const backup = await call('backup', { file: path.resolve(file) });
   print(
     backup,
     ({ file, runs, bytes }) =>
-      `Saved ${countRuns(runs)} in ${file} (${(bytes / 1e6).toFixed(2)} MB). It holds your keys, so keep it private.`,
+      `Saved ${plural(runs, 'run')} in ${file} (${(bytes / 1e6).toFixed(2)} MB). It holds your keys, so keep it private.`,
   );
   backup.missing.forEach(progress);
   if (backup.missing.length > 0) process.exitCode = EXIT.failed;
@@ -46,7 +45,7 @@ async function restore(file: string): Promise<void> {
   print(
     await restoreAlone(ownHome(), path.resolve(file)),
     ({ runs, madeAt }) =>
-      `Restored ${countRuns(runs)} as of ${madeAt}. Stop the old installation, then start this one with ` +
+      `Restored ${plural(runs, 'run')} as of ${madeAt}. Stop the old installation, then start this one with ` +
       '`headcount serve`: work that was running goes on.',
   );
 }

@@ -5,7 +5,7 @@ import { indent, lines, paragraphs } from './layout';
 import { describePlan } from './plan';
 
 /** What the owner must see before deciding, beyond the title. */
-function describeDetail({ detail, id }: CardView): string | null {
+function describeDetail({ detail, id, title }: CardView): string | null {
   switch (detail.kind) {
     case 'plan':
       return paragraphs(
@@ -20,7 +20,10 @@ function describeDetail({ detail, id }: CardView): string | null {
     case 'budget':
       return lines(...detail.holds.map(({ handle, handover }) => `@${handle}: ${handover}`), detail.buys);
     case 'question':
-      return lines(detail.question, ...detail.options.map((option) => `- ${option}`));
+      return lines(
+        !title.includes(detail.question) && detail.question,
+        ...detail.options.map((option) => `- ${option}`),
+      );
     case 'command':
       return `$ ${detail.command}`;
     case 'host':

@@ -13,7 +13,7 @@ import {
 } from '@/lib/owner/access/people';
 import { createToken, listTokens } from '@/lib/owner/access/tokens';
 import { action, query } from '@/lib/owner/command';
-import { cursor, id, nothing, oneOf } from '@/lib/owner/fields';
+import { cursor, id, limit, nothing, oneOf } from '@/lib/owner/fields';
 
 const NAME_ERROR =
   'A name is 1 to 60 letters, digits, spaces or any of . _ @ + - and starts with a letter or digit.';
@@ -97,7 +97,7 @@ export const accessCommands = {
   audit: query({
     about: 'Who decided what, newest first. `before` is the `seq` of the last entry already shown.',
     input: z.object({
-      limit: z.int().min(1).max(1000).default(100),
+      limit,
       before: cursor.optional(),
       runId: id.optional(),
     }),

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { messages, runs } from '@/lib/db/schema/teams';
 import type { Block } from '@/lib/model/types';
 import { query } from '@/lib/owner/command';
-import { cursor, handle, id, ofRun } from '@/lib/owner/fields';
+import { cursor, handle, id, limit, ofRun } from '@/lib/owner/fields';
 import { requireSighted } from '@/lib/owner/runs/blind-trial';
 import { closingReport } from '@/lib/owner/runs/closing-report';
 import { listRuns } from '@/lib/owner/runs/list';
@@ -39,19 +39,15 @@ export const runCommands = {
   runs: query({
     about: 'Runs, newest first. `before` is the id of the last one already shown.',
     input: z.object({
-      limit: z.int().min(1).max(1000).default(100),
+      limit,
       ids: z.array(id).max(1000).optional(),
       before: id.optional(),
     }),
     result: runSummarySchema.array(),
-    run: ({ db }, { limit, ids, before }) => {
+    run({ db }, { limit, ids, before }) {
       const timeOf = (id: string) => db.select({ at: runs.createdAt }).from(runs).where(eq(runs.id, id));
-      return listRuns(
-        db,
-        limit,
-        ids && inArray(runs.id, ids),
-        before ? lt(runs.createdAt, timeOf(before)) : undefined,
-      );
+      const isOlder = before ? lt(runs.createdAt, timeOf(before)) : undefined;
+      return listRuns(db, limit, ids && inArray(runs.id, ids), isOlder);
     },
   }),
 

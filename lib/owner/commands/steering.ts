@@ -26,6 +26,7 @@ import { stopRun, wrapUp } from '@/lib/supervisor/run-end';
 import type { RunState } from '@/lib/supervisor/state';
 
 const BY_OWNER = 'Stopped by the owner.';
+const NOT_BEGUN = 'This run has not begun, so it has no members. Approve its plan card first.';
 const WOULD_MARK =
   'A message could mark one side of the blind trial. Send it once you have judged, or stop the run.';
 
@@ -108,6 +109,7 @@ export const steeringCommands = {
       await awaitHiring(context, runId, handle);
       await requireSighted(context, runId, WOULD_MARK);
       const isDelivered = await context.changes.change(runId, (state) => {
+        if (state.agents.size === 0 && !state.run.endedAt && !state.run.approvedAt) throw refused(NOT_BEGUN);
         const agent = state.agent(handle);
         if (kind === 'directive') {
           if (state.run.endedAt) return false;

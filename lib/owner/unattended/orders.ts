@@ -13,6 +13,8 @@ export type Order = typeof orders.$inferSelect;
 /** The next time that a five-field cron pattern names, in the server's time zone. */
 export function nextTime(schedule: string): Date {
   try {
+    // The library's own message would offer six or seven.
+    if (!/^\s*(@\w+|\S+(\s+\S+){4})\s*$/.test(schedule)) throw new Error('it does not have five fields');
     const next = new Cron(schedule, { mode: '5-part' }).nextRun();
     if (!next) throw new Error('it names no time to come');
     return next;
