@@ -18,13 +18,14 @@ const INSTRUCTIONS =
 const MAX_WAIT_SECONDS = 50;
 
 const { shape } = needSchema.pick(AGENTS_NEED_FIELDS);
-const need = {
+// Strict, since a `budget` that was dropped in silence would pass for a cap.
+const need = z.strictObject({
   ...shape,
   need: shape.need.describe('What is wanted, complete in itself: the team sees nothing else of your task.'),
   repo: shape.repo.describe('The absolute path of a git repository. The team starts from its last commit.'),
   referee: shape.referee.describe('The command that decides success, such as "npm test".'),
   pins: shape.pins.describe('What the planner may not change. `budgetUsd` is the cap to ask the owner for.'),
-};
+});
 const ofRun = { runId: z.string() };
 const readOnly = { readOnlyHint: true };
 
@@ -88,7 +89,11 @@ export async function serveMcp(): Promise<void> {
   );
   server.registerTool(
     'read_diff',
-    { description: 'The change that a run made, as a patch.', inputSchema: ofRun, annotations: readOnly },
+    {
+      description: 'The change that a run made: its files, and a patch.',
+      inputSchema: ofRun,
+      annotations: readOnly,
+    },
     async (input) => reply(await call('diff', input)),
   );
   server.registerTool(

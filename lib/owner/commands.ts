@@ -1,18 +1,22 @@
 import { accessCommands } from './commands/access';
+import { allowanceCommands } from './commands/allowances';
 import { calibrationCommands } from './commands/calibration';
 import { cardCommands } from './commands/cards';
+import { checkoutCommands } from './commands/checkout';
 import { connectionsCommands } from './commands/connections';
 import { crewCommands } from './commands/crew';
 import { deliveryCommands } from './commands/delivery';
 import { historyCommands } from './commands/history';
+import { mcpServerCommands } from './commands/mcp-servers';
 import { memoryCommands } from './commands/memory';
+import { messageCommands } from './commands/messages';
 import { needCommands } from './commands/needs';
+import { orderCommands } from './commands/orders';
 import { payoffCommands } from './commands/payoff';
 import { projectCommands } from './commands/projects';
 import { runCommands } from './commands/runs';
 import { settingsCommands } from './commands/settings';
 import { spendCommands } from './commands/spend';
-import { standingCommands } from './commands/standing';
 import { steeringCommands } from './commands/steering';
 import { teamCommands } from './commands/teams';
 import { upkeepCommands } from './commands/upkeep';
@@ -24,10 +28,12 @@ export const COMMANDS = {
   ...needCommands,
   ...runCommands,
   ...cardCommands,
+  ...messageCommands,
   ...steeringCommands,
   ...teamCommands,
   ...payoffCommands,
   ...deliveryCommands,
+  ...checkoutCommands,
   ...memoryCommands,
   ...crewCommands,
   ...calibrationCommands,
@@ -35,6 +41,8 @@ export const COMMANDS = {
   ...upkeepCommands,
   ...historyCommands,
   ...spendCommands,
-  ...standingCommands,
+  ...allowanceCommands,
+  ...orderCommands,
   ...connectionsCommands,
+  ...mcpServerCommands,
 };

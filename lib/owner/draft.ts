@@ -14,7 +14,7 @@ import { readAttachments } from './attachments';
 import type { Context } from './context';
 import type { Need } from './need';
 import { placeOf } from './projects/place';
-import { awaitChore } from './runs/show';
+import { awaitChore } from './runs/waiting';
 import { startIfAllowed } from './unattended/allowance';
 
 /** A run as it would be opened. Making one is free, and stores nothing. */

@@ -48,6 +48,18 @@ export const steering = z.strictObject({
   budgetUsd: usd('budget').optional(),
 });
 
+export const address = (name: string) =>
+  z.url({ protocol: /^https?$/, error: `The ${name} starts with http:// or https://.` });
+
+const KEY_ERROR = 'Paste the key alone, with no spaces.';
+/** It goes into a header. Empty leaves a saved one as it is. */
+export const optionalKey = z
+  .string()
+  .trim()
+  .regex(/^[!-~]*$/, KEY_ERROR)
+  .optional();
+export const key = optionalKey.unwrap().min(1, KEY_ERROR);
+
 export const hires = oneOf('hires setting', ['ask', 'auto']);
 export const globs = z.array(required('glob', 'give a pattern such as tests/**')).max(100);
 export const handle = z

@@ -53,6 +53,7 @@ test('a parent agent plans, starts and reads a run over MCP, and only the owner 
     referee: { before: 'fail', after: 'pass' },
     waitingForOwner: [{ kind: 'merge' }],
   });
+  await expect(use('start_run', { need: 'Fix it', budget: 1 })).rejects.toThrow(/budget/);
   expect((await use('read_diff', { runId })).patch).toContain(`+${FIXED.trim()}`);
   expect((await headcount.json(['audit', '--run', runId])).value).toMatchObject([
     { command: 'approve', via: 'command line' },

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { call } from '@/lib/cli/client';
 import { watch } from '@/lib/cli/live-view';
-import { type NeedOptions, needInput, withNeed } from '@/lib/cli/options';
+import { type NeedOptions, needInput, withNeed } from '@/lib/cli/need-options';
 import { EXIT, print, printPatch, progress } from '@/lib/cli/output';
 import { describePlan } from '@/lib/cli/views/plan';
 import { describeDiff, describeRun, describeRuns } from '@/lib/cli/views/run';
@@ -44,7 +44,12 @@ function printOutcome(run: RunView): void {
 
 async function start(submitted: RunView, { yes, detach }: StartOptions): Promise<void> {
   const card = submitted.cards.find(({ kind, status }) => kind === 'plan' && status === 'open');
-  const run = yes && card ? await call('approve', { cardId: card.id }) : submitted;
+  const approve = (cardId: string) =>
+    call('approve', { cardId }).catch((error) => {
+      progress(`${submitted.id} was submitted, and its plan card is ${cardId}.`);
+      throw error;
+    });
+  const run = yes && card ? await approve(card.id) : submitted;
   if (detach) return printOutcome(run);
   if (run.status === 'running') progress(`Following ${run.id}. Ctrl-C leaves it running.`);
   printOutcome(await watch(run.id));

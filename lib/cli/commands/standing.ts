@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { call } from '@/lib/cli/client';
-import { type NeedOptions, needInput, withNeed } from '@/lib/cli/options';
+import { type NeedOptions, needInput, withNeed } from '@/lib/cli/need-options';
 import { print } from '@/lib/cli/output';
 import { formatUsd } from '@/lib/core/money';
 import { oneLine } from '@/lib/core/text';

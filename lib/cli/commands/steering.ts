@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { readAttachments } from '@/lib/cli/attachments';
 import { call } from '@/lib/cli/client';
-import { withAttachments } from '@/lib/cli/options';
+import { withAttachments } from '@/lib/cli/need-options';
 import { print, progress } from '@/lib/cli/output';
 import { describeBriefly } from '@/lib/cli/views/run';
 import { HEADCOUNT, OWNER } from '@/lib/core/words';

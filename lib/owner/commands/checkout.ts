@@ -3,7 +3,8 @@ import { notFound, refused } from '@/lib/core/problem';
 import { action } from '@/lib/owner/command';
 import { handle, ofRun, required } from '@/lib/owner/fields';
 import { requireSighted } from '@/lib/owner/runs/blind-trial';
-import { awaitChore, showRun } from '@/lib/owner/runs/show';
+import { showRun } from '@/lib/owner/runs/show';
+import { awaitChore } from '@/lib/owner/runs/waiting';
 import { runSchema } from '@/lib/owner/views/run';
 import { noteCopy } from '@/lib/supervisor/delivery/fate';
 import {

@@ -5,7 +5,8 @@ import { oneLine } from '@/lib/core/text';
 import { action, query } from '@/lib/owner/command';
 import type { Context } from '@/lib/owner/context';
 import { ofCard, ofRun, required, text } from '@/lib/owner/fields';
-import { awaitChore, changeRun, findCard, showRun } from '@/lib/owner/runs/show';
+import { changeRun, findCard, showRun } from '@/lib/owner/runs/show';
+import { awaitChore } from '@/lib/owner/runs/waiting';
 import { runSchema } from '@/lib/owner/views/run';
 import { answerByPublishing, answerBySendingBack } from '@/lib/supervisor/delivery/answers';
 import { deployCommandsOf, offerDeploy } from '@/lib/supervisor/delivery/deploy-card';
@@ -13,7 +14,6 @@ import { canOfferMerge, offerResult } from '@/lib/supervisor/delivery/hooks';
 import type { DeliveryErrand } from '@/lib/supervisor/delivery/types';
 import type { Card } from '@/lib/supervisor/records';
 import { requireBranchName } from '@/lib/workspace/delivery/publish';
-import { checkoutCommands } from './checkout';
 
 const MOST_COMMENTS = 100;
 const LINE_ERROR = 'A comment’s line must be a whole number, 1 or more.';
@@ -48,8 +48,6 @@ async function findMergeCard(context: Context, cardId: string) {
 }
 
 export const deliveryCommands = {
-  ...checkoutCommands,
-
   offerMerge: action({
     about: 'Raises a merge card for the saved work of a run that ended without merging it.',
     input: ofRun,

@@ -5,7 +5,7 @@ import { findModel, modelSchema } from '@/lib/model/catalog';
 import type { Model } from '@/lib/model/types';
 import { action, query } from '@/lib/owner/command';
 import type { Context } from '@/lib/owner/context';
-import { nothing, usd } from '@/lib/owner/fields';
+import { address, key, nothing, optionalKey, usd } from '@/lib/owner/fields';
 import { editSettings, readSettings, type Settings } from '@/lib/owner/settings-store';
 import type { SandboxStatus } from '@/lib/workspace/types';
 
@@ -59,13 +59,7 @@ export const settingsCommands = {
 
   setKey: action({
     about: 'Stores the API key, or with null forgets it.',
-    input: z.object({
-      key: z
-        .string()
-        .trim()
-        .regex(/^[!-~]+$/, 'Paste the key alone, with no spaces.')
-        .nullable(),
-    }),
+    input: z.object({ key: key.nullable() }),
     run: (context, { key }) => edit(context, () => ({ apiKey: key })),
   }),
 
@@ -81,12 +75,8 @@ export const settingsCommands = {
     input: z.object({
       search: z
         .object({
-          url: z.url({ protocol: /^https?$/, error: 'The search address starts with http:// or https://.' }),
-          apiKey: z
-            .string()
-            .trim()
-            .regex(/^[!-~]*$/, 'Paste the key alone, with no spaces.')
-            .optional(),
+          url: address('search address'),
+          apiKey: optionalKey,
           priceUsd: z.union(
             [z.literal([0, '0']).transform(() => 0), usd('price of a search')],
             'The price of a search is an amount of dollars, or 0.',
@@ -103,7 +93,7 @@ export const settingsCommands = {
 
   saveModel: action({
     about: 'Adds a model to the catalog, or replaces the one with its id.',
-    input: z.object({ model: modelSchema, apiKey: z.string().trim().optional() }),
+    input: z.object({ model: modelSchema, apiKey: optionalKey }),
     run: (context, { model, apiKey }) =>
       edit(context, ({ catalog, serverKeys }) => {
         if (apiKey && !model.baseUrl)

@@ -6,59 +6,14 @@ import { readings } from '@/lib/db/schema/context';
 import { traffic } from '@/lib/db/schema/teams';
 import type { Context } from '@/lib/owner/context';
 import { deployState, findingOf } from '@/lib/supervisor/delivery/wording';
-import { changesSince, resultDiff } from '@/lib/supervisor/diffs';
-import type { Agent, Line, Run } from '@/lib/supervisor/records';
-import type { FileChange, TeamFiles } from '@/lib/workspace/types';
+import type { Agent, Line, Run, Seat } from '@/lib/supervisor/records';
 import { requireSighted } from './blind-trial';
+import { code, quote, section } from './markdown';
 import { runView } from './present';
-import { awaitChore } from './show';
+import { whereFilesAre } from './report-files';
+import { awaitChore } from './waiting';
 
 // Agents' words are quoted as theirs. Every file and figure comes from git and the ledger.
-
-/** A fence longer than any run of backticks inside, so that the text cannot close it. */
-const fenceFor = (text: string, least: number): string =>
-  '`'.repeat((text.match(/`+/g) ?? []).reduce((length, ticks) => Math.max(length, ticks.length + 1), least));
-const quote = (text: string): string => `${fenceFor(text, 3)}text\n${text}\n${fenceFor(text, 3)}`;
-const code = (text: string): string => {
-  const pad = text.includes('`') ? ' ' : '';
-  return `${fenceFor(text, 1)}${pad}${text.replaceAll('\n', ' ')}${pad}${fenceFor(text, 1)}`;
-};
-
-const listFiles = (files: FileChange[]): string =>
-  files.map(({ path, added, removed }) => `- ${code(path)} (+${added} −${removed})`).join('\n');
-
-const section = (title: string, parts: string[], ifNone: string): string[] => [
-  `## ${title}`,
-  ...(parts.length > 0 ? parts : [ifNone]),
-];
-
-/** Work that is saved but is not part of the result. */
-async function sideWork(files: TeamFiles, run: Run, agent: Agent): Promise<string[]> {
-  const result = (run.start === run.base && run.commit) || run.start;
-  if (!result || agent.commit === run.start || agent.commit === run.commit) return [];
-  const { files: changed } = await changesSince(files, result, agent.commit);
-  if (changed.length === 0) return [];
-  const checkout = await files.existingCheckout(agent.id);
-  const place = checkout ? `, in ${code(checkout.path)}` : '';
-  return [
-    `Not in the result: the work of @${agent.handle}, at ${code(agent.commit)}${place}.`,
-    listFiles(changed),
-  ];
-}
-
-async function whereFilesAre(files: TeamFiles, run: Run, agents: Agent[]): Promise<string[]> {
-  const { files: changed } = await resultDiff(files, run);
-  const head = agents.find((agent) => agent.handle === run.head && agent.commit === run.commit);
-  const checkout = head && (await files.existingCheckout(head.id));
-  const fate = run.mergedAs ? `merged into ${code(run.branch ?? '')} as ${code(run.mergedAs)}` : 'not merged';
-  const place = checkout ? ` It is checked out in ${code(checkout.path)}.` : '';
-  const parts =
-    changed.length > 0
-      ? [`The result is commit ${code(run.commit ?? '')}, ${fate}.${place}`, listFiles(changed)]
-      : [];
-  for (const agent of agents) parts.push(...(await sideWork(files, run, agent)));
-  return parts;
-}
 
 /** Every link in a report, and whether anyone on the team opened it. */
 async function sources({ db }: Context, teamId: string, reports: Line[]): Promise<string[]> {
@@ -71,6 +26,58 @@ async function sources({ db }: Context, teamId: string, reports: Line[]): Promis
   return ['## Sources cited', cited.map((url) => `- ${code(url)}: ${verdictOn(url)}`).join('\n')];
 }
 
+type Member = Seat & { agent: Agent };
+type View = ReturnType<typeof runView>;
+
+function progressOf(view: View, members: Member[], reports: Line[]): { done: string[]; left: string[] } {
+  const done: string[] = [];
+  const left: string[] = [];
+  for (const { agent, reportSeq, calls } of members) {
+    const report = reports.find(({ seq }) => seq === reportSeq);
+    if (agent.runId === view.id && agent.status !== 'idle') {
+      const doing = agent.wait?.on === 'budget' ? agent.wait.handover : agent.activity;
+      left.push(`@${agent.handle} is ${agent.status}.`, quote(doing));
+    } else if (report) {
+      const list = report.kind === 'finished' ? done : left;
+      list.push(`@${agent.handle} ${report.kind}, in its own words:`, quote(report.text));
+    } else if (calls > 0) left.push(`@${agent.handle} was stopped before it had reported.`);
+  }
+  for (const { status, kind, title } of view.cards)
+    if (status === 'open') left.push(`An open ${kind} card:`, quote(title));
+  return { done, left };
+}
+
+function outcomeOf({ status, outcome, referee }: View): string {
+  const checks = referee
+    ? ` The referee, ${code(referee.command)}, was run before (${referee.before?.result ?? 'not run'}) and after: ${findingOf(referee)}.`
+    : '';
+  return `The run is ${status}${outcome ? `, with the outcome ${outcome}` : ''}.${checks}`;
+}
+
+function deliveryOf({ delivery }: View): string[] {
+  const { published, deploy } = delivery ?? {};
+  const pullRequest = published?.pullRequest ? `, in ${code(published.pullRequest)}` : '';
+  return [
+    ...(published ? [`It was left as the branch ${code(published.branch)}${pullRequest}.`] : []),
+    ...(deploy ? [deployState(deploy.last)] : []),
+  ];
+}
+
+function spendOf({ spentUsd, capUsd, assumedUsd }: View, { planningCost }: Run, members: Member[]): string[] {
+  const assumed =
+    assumedUsd > 0 ? ` Of that, ${formatUsd(assumedUsd)} is assumed, for calls whose cost is unknown.` : '';
+  const table = [
+    '| Who | Model | Steps | Spent |\n| --- | --- | ---: | ---: |',
+    ...(planningCost > 0 ? [`| Planner | | | ${formatMoney(planningCost)} |`] : []),
+    ...members.map(
+      ({ agent, calls, spent }) =>
+        `| @${agent.handle} | ${code(agent.model)} | ${calls} | ${formatMoney(spent)} |`,
+    ),
+  ];
+  const total = `${formatUsd(spentUsd)} of a cap of ${formatUsd(capUsd)}, by ${plural(members.length, 'agent')}.`;
+  return ['## What it spent', total + assumed, table.join('\n')];
+}
+
 export async function closingReport(context: Context, runId: string): Promise<string> {
   await requireSighted(context, runId);
   await awaitChore(context, runId, 'save');
@@ -81,81 +88,24 @@ export async function closingReport(context: Context, runId: string): Promise<st
   }));
   members.sort((a, b) => a.agent.position - b.agent.position);
   const seqs = members.flatMap(({ reportSeq }) => reportSeq ?? []);
-  const lines: Line[] = await context.db
+  const reports: Line[] = await context.db
     .select()
     .from(traffic)
     .where(and(eq(traffic.runId, runId), inArray(traffic.seq, seqs)));
-  const reports = new Map(lines.map((line) => [line.seq, line]));
+  const { done, left } = progressOf(view, members, reports);
+  const agents = members.map(({ agent }) => agent);
+  const files = await whereFilesAre(context.workspace.team(run.teamId), run, agents);
 
-  const done: string[] = [];
-  const left: string[] = [];
-  for (const { agent, reportSeq, calls } of members) {
-    const line = reports.get(reportSeq ?? 0);
-    const isBusy = agent.runId === runId && agent.status !== 'idle';
-    if (isBusy)
-      left.push(
-        `@${agent.handle} is ${agent.status}.`,
-        quote(agent.wait?.on === 'budget' ? agent.wait.handover : agent.activity),
-      );
-    else if (line)
-      (line.kind === 'finished' ? done : left).push(
-        `@${agent.handle} ${line.kind}, in its own words:`,
-        quote(line.text),
-      );
-    else if (calls > 0) left.push(`@${agent.handle} was stopped before it had reported.`);
-  }
-  left.push(
-    ...view.cards
-      .filter(({ status }) => status === 'open')
-      .flatMap(({ kind, title }) => [`An open ${kind} card:`, quote(title)]),
-  );
-
-  const { referee } = view;
-  const checks = referee
-    ? ` The referee, ${code(referee.command)}, was run before (${referee.before?.result ?? 'not run'}) and after: ${findingOf(referee)}.`
-    : '';
-  const { published, deploy } = view.delivery ?? {};
-  const delivered = [
-    ...(published
-      ? [
-          `It was left as the branch ${code(published.branch)}${published.pullRequest ? `, in ${code(published.pullRequest)}` : ''}.`,
-        ]
-      : []),
-    ...(deploy ? [deployState(deploy.last)] : []),
-  ];
-  const assumed =
-    view.assumedUsd > 0
-      ? ` Of that, ${formatUsd(view.assumedUsd)} is assumed, for calls whose cost is unknown.`
-      : '';
-  const spend = [
-    '| Who | Model | Steps | Spent |\n| --- | --- | ---: | ---: |',
-    ...(run.planningCost > 0 ? [`| Planner | | | ${formatMoney(run.planningCost)} |`] : []),
-    ...members.map(
-      ({ agent, calls, spent }) =>
-        `| @${agent.handle} | ${code(agent.model)} | ${calls} | ${formatMoney(spent)} |`,
-    ),
-  ];
-  const files = context.workspace.team(run.teamId);
   const parts = [
     `# Closing report for ${runId}${view.demo ? ' (scripted demo)' : ''}`,
     quote(view.need),
-    `The run is ${view.status}${view.outcome ? `, with the outcome ${view.outcome}` : ''}.${checks}`,
+    outcomeOf(view),
     ...section('What was done', done, 'Nobody has reported a finished piece of work.'),
-    ...(await sources(context, run.teamId, lines)),
+    ...(await sources(context, run.teamId, reports)),
     ...section('What is left', left, 'Nothing is outstanding, beyond what the reports above say.'),
-    ...section(
-      'Where the files are',
-      await whereFilesAre(
-        files,
-        run,
-        members.map(({ agent }) => agent),
-      ),
-      'No file was changed.',
-    ),
-    ...delivered,
-    '## What it spent',
-    `${formatUsd(view.spentUsd)} of a cap of ${formatUsd(view.capUsd)}, by ${plural(members.length, 'agent')}.${assumed}`,
-    spend.join('\n'),
+    ...section('Where the files are', files, 'No file was changed.'),
+    ...deliveryOf(view),
+    ...spendOf(view, run, members),
   ];
   return `${parts.join('\n\n')}\n`;
 }

@@ -3,16 +3,11 @@ import { notFound } from '@/lib/core/problem';
 import { cards, traffic } from '@/lib/db/schema/teams';
 import type { Context } from '@/lib/owner/context';
 import type { RunView } from '@/lib/owner/views';
-import { findChore } from '@/lib/supervisor/errands';
-import type { Errand } from '@/lib/supervisor/progress';
 import type { Card } from '@/lib/supervisor/records';
 import type { RunState } from '@/lib/supervisor/state';
 import { isBlind } from './blind-trial';
 import { lineView, runView } from './present';
 import { veiledRun } from './veil';
-
-/** Events are only hints, so a waiter also looks for itself now and then. */
-const LOOK_AGAIN_MS = 1000;
 
 export async function showRun({ db, changes }: Context, runId: string, afterSeq = 0): Promise<RunView> {
   const { view, lastSeq, blind } = await changes.read(runId, (state) => ({
@@ -43,29 +38,4 @@ export async function changeRun(
 ): Promise<RunView> {
   await context.changes.change(runId, change);
   return showRun(context, runId);
-}
-
-/** Waits until the run has no chore of this kind going, whichever process does it. */
-export async function awaitChore(
-  { bus, changes }: Context,
-  runId: string,
-  kind: Errand['do'],
-): Promise<void> {
-  let lookAgain = () => {};
-  const unsubscribe = bus.subscribe(
-    (event) => event.type === 'changed' && event.runId === runId && lookAgain(),
-  );
-  const timer = setInterval(() => lookAgain(), LOOK_AGAIN_MS);
-  try {
-    for (;;) {
-      const changed = new Promise<void>((resolve) => {
-        lookAgain = resolve;
-      });
-      if (!(await changes.read(runId, (state) => findChore(state, kind)?.dueAt))) return;
-      await changed;
-    }
-  } finally {
-    clearInterval(timer);
-    unsubscribe();
-  }
 }

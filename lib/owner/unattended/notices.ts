@@ -25,7 +25,7 @@ const forSlack = (text: string): string =>
 export async function post(
   { url, format, secret, site }: Webhook,
   { id, runId, text }: Notice,
-): Promise<string | null> {
+): Promise<{ text: string; isRefusal: boolean } | null> {
   const link = site && new URL(runId ? `/runs/${runId}` : '/', site).href;
   const message = link ? `${text}\n${link}` : text;
   const body =
@@ -49,9 +49,11 @@ export async function post(
       signal: AbortSignal.timeout(TIMEOUT_MS),
     });
     await response.body?.cancel();
-    return response.ok ? null : `It answered ${response.status}.`;
+    const { ok, status } = response;
+    return ok ? null : { text: `It answered ${status}.`, isRefusal: status === 401 || status === 403 };
   } catch (error) {
-    return `It could not be reached: ${rootMessageOf(error).replaceAll(url, 'its address')}.`;
+    const cause = rootMessageOf(error).replaceAll(url, 'its address');
+    return { text: `It could not be reached: ${cause}.`, isRefusal: false };
   }
 }
 
@@ -99,7 +101,7 @@ export async function sendDueNotices(db: Db): Promise<void> {
         .where(and(isThis, isDue))
         .returning();
       if (claimed.length === 0) return;
-      const failure = await post(webhook, notice);
+      const failure = (await post(webhook, notice))?.text ?? null;
       const dueAt = failure && attempts < MOST_ATTEMPTS ? inSeconds(2 ** attempts) : null;
       await db.update(notices).set({ failure, dueAt }).where(isThis);
     }),

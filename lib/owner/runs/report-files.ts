@@ -1,0 +1,37 @@
+import { changesSince, resultDiff } from '@/lib/supervisor/diffs';
+import type { Agent, Run } from '@/lib/supervisor/records';
+import type { FileChange, TeamFiles } from '@/lib/workspace/types';
+
+import { code } from './markdown';
+
+const listFiles = (files: FileChange[]): string =>
+  files.map(({ path, added, removed }) => `- ${code(path)} (+${added} −${removed})`).join('\n');
+
+/** Work that is saved but is not part of the result. */
+async function sideWork(files: TeamFiles, run: Run, agent: Agent): Promise<string[]> {
+  const result = (run.start === run.base && run.commit) || run.start;
+  if (!result || agent.commit === run.start || agent.commit === run.commit) return [];
+  const { files: changed } = await changesSince(files, result, agent.commit);
+  if (changed.length === 0) return [];
+  const checkout = await files.existingCheckout(agent.id);
+  const place = checkout ? `, in ${code(checkout.path)}` : '';
+  return [
+    `Not in the result: the work of @${agent.handle}, at ${code(agent.commit)}${place}.`,
+    listFiles(changed),
+  ];
+}
+
+/** The result and any work beside it, as paragraphs of the closing report. */
+export async function whereFilesAre(files: TeamFiles, run: Run, agents: Agent[]): Promise<string[]> {
+  const { files: changed } = await resultDiff(files, run);
+  const head = agents.find((agent) => agent.handle === run.head && agent.commit === run.commit);
+  const checkout = head && (await files.existingCheckout(head.id));
+  const fate = run.mergedAs ? `merged into ${code(run.branch ?? '')} as ${code(run.mergedAs)}` : 'not merged';
+  const place = checkout ? ` It is checked out in ${code(checkout.path)}.` : '';
+  const parts =
+    changed.length > 0
+      ? [`The result is commit ${code(run.commit ?? '')}, ${fate}.${place}`, listFiles(changed)]
+      : [];
+  for (const agent of agents) parts.push(...(await sideWork(files, run, agent)));
+  return parts;
+}
