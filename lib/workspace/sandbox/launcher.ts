@@ -13,8 +13,6 @@ exec 3<&0 4>&2 2>&1 </dev/null
 exec "$@" 3<&-
 `;
 
-const RUN = 'exec bash -c -- "$1" 4>&-';
-
 /** Takes a name, a command and a test of readiness for each service, then the command to run. */
 const SERVE_AND_RUN = `
 while (( $# > 1 )); do
@@ -31,16 +29,24 @@ while (( $# > 1 )); do
   done
   shift 3
 done
-${RUN}
+exec bash -c -- "$1" 4>&-
 `;
 
 /** Variables are set here, inside the sandbox, so that one like LD_PRELOAD cannot act outside it. */
 export function launch(command: string, environment: Environment): string[] {
   const variables = Object.entries(environment.variables ?? {}).map(([name, value]) => `${name}=${value}`);
   const services = (environment.services ?? []).flatMap(({ name, command, ready }) => [name, command, ready]);
-  // Bash takes several times as long to start as sh, so it is started twice only for services.
-  const shell = services.length > 0 ? ['/bin/bash', '--norc', '-c', SERVE_AND_RUN] : ['/bin/sh', '-c', RUN];
-  return ['/usr/bin/env', ...variables, ...shell, 'bash', ...services, command];
+  return [
+    '/usr/bin/env',
+    ...variables,
+    '/bin/bash',
+    '--norc',
+    '-c',
+    SERVE_AND_RUN,
+    'bash',
+    ...services,
+    command,
+  ];
 }
 
 export const enter = (program: string[]): [string, ...string[]] => ['/bin/sh', '-c', ENTER, 'sh', ...program];
