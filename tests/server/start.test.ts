@@ -83,3 +83,9 @@ test('a command is not answered from a database other than the one it names', as
   expect(exitCode).toBe(1);
   expect(stderr).toContain(`(pid ${pid}) was started with a different HEADCOUNT_DATABASE_URL`);
 });
+
+test.for(['0', '291', 'soon'])('HEADCOUNT_STALL_SECONDS=%s is refused with the range', async (seconds) => {
+  const headcount = await install({ env: { HEADCOUNT_STALL_SECONDS: seconds } });
+  const { exitCode, stderr } = await headcount.cli(['serve', '--port', '0']);
+  expect([exitCode, stderr]).toEqual([2, expect.stringContaining('from 1 to 290')]);
+});
