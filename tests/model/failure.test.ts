@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { fault, say } from '@/simulator/moves';
 import { call, serve, simulate, sse, stream } from './fixtures';
 
@@ -47,6 +47,26 @@ test('a redirect is not followed, so the key goes to no other server', async () 
     mayBeBilled: false,
   });
   expect([...elsewhere.requests, ...elsewhere.rejections]).toEqual([]);
+});
+
+test('a call goes through HTTPS_PROXY, and costs nothing when the proxy refuses it', async () => {
+  const tunnels: unknown[] = [];
+  const proxy = await serve(() => {});
+  proxy.server.on('connect', ({ url, headers }, socket) => {
+    tunnels.push([url, JSON.stringify(headers).includes('sk-secret')]);
+    socket.end('HTTP/1.1 403 Forbidden\r\n\r\n');
+  });
+  const { baseUrl } = (await serve(() => {})).endpoint;
+  onTestFinished(() => void vi.unstubAllEnvs());
+  for (const name of ['no_proxy', 'NO_PROXY', 'npm_config_no_proxy']) vi.stubEnv(name, '');
+  for (const name of ['https_proxy', 'npm_config_https_proxy']) vi.stubEnv(name, proxy.endpoint.baseUrl);
+
+  const outcome = await call({ ...proxy.endpoint, baseUrl: baseUrl.replace('http:', 'https:') });
+  expect(outcome).toMatchObject({
+    message: expect.stringContaining('Proxy response (403)'),
+    mayBeBilled: false,
+  });
+  expect(tunnels).toEqual([[new URL(baseUrl).host, false]]);
 });
 
 test('a rate limit passes on how long to wait', async () => {
