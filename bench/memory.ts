@@ -64,7 +64,7 @@ async function time(label: string, rounds: number, work: (round: number) => Prom
   }
   const { user, system } = process.cpuUsage(before);
   const figures = [...quantile(taken, [0, 0.5, 0.95]), (user + system) / 1000 / rounds];
-  console.log(label.padEnd(34) + figures.map((ms) => ms.toFixed(1).padStart(9)).join(''));
+  console.log(`| ${label} | ${figures.map((ms) => ms.toFixed(1)).join(' | ')} |`);
 }
 
 const home = mkdtempSync(path.join(tmpdir(), 'headcount-bench-'));
@@ -80,7 +80,9 @@ async function recall(db: Db, query: string) {
 }
 
 async function measure(db: Db): Promise<void> {
-  console.log(`${'ms'.padEnd(34)}  fastest   median      p95  own CPU`);
+  console.log(
+    '| Milliseconds | Fastest | Median | 95th percentile | Own CPU |\n| --- | ---: | ---: | ---: | ---: |',
+  );
   await time('a project with no facts', SEARCHES, () => recall(db, phrase(15)));
   const cites = await pinOrRefuse(
     await headOf(repository),

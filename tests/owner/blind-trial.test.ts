@@ -1,3 +1,4 @@
+import { text } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
 import type { Event } from '@/lib/core/event';
 import { isProblem } from '@/lib/core/problem';
@@ -5,7 +6,8 @@ import type { CommandName } from '@/lib/owner/api';
 import { COMMANDS } from '@/lib/owner/commands';
 import { say, use } from '@/simulator/moves';
 import { write } from '../engine/fixtures';
-import { cast, HAIKU, openCard, startEngine, type TestEngine } from '../support/engine';
+import { cast, eventually, HAIKU, openCard, startEngine, type TestEngine } from '../support/engine';
+import { serve } from '../support/http';
 import { makeRepository } from '../support/repository';
 
 const QUERIES = Object.entries(COMMANDS).filter(([, { kind }]) => kind === 'query');
@@ -25,7 +27,7 @@ async function askEverything({ owner }: TestEngine, known: object) {
   const variations = [
     {},
     ...['lead', 'lead.side1', 'lead.side1.voter1', 'lead.side2'].map((handle) => ({ handle })),
-    ...['plums', 'pears', 'voter'].map((text) => ({ text, query: text })),
+    ...['plums', 'pears', 'voter'].map((words) => ({ text: words, query: words })),
     ...[1, 2, 3, 5, 8].map((afterSeq) => ({ afterSeq })),
   ];
   const answers: Record<string, string> = {};
@@ -64,8 +66,15 @@ test('no query or event ties a side to its work until the owner has judged', asy
   });
   const events: Event[] = [];
   engine.engine.subscribe((event) => events.push(event));
+  const notices: string[] = [];
+  const secretUrl = await serve(async (request, response) => {
+    notices.push(await text(request));
+    response.end();
+  });
+  await engine.owner.setWebhook({ secretUrl, format: 'ntfy' });
   const { repo, run: asking } = await startTrial(engine, 'vote');
   expect(openCard(asking, 'question').title).toBe('A member asks: Ripe ones?');
+  await eventually(() => expect(notices).toContain('Headcount needs you: A member asks: Ripe ones?'));
   const run = await engine.approve(asking, 'question', { answer: 'Yes' });
   const { id: runId, teamId } = run;
   const known = {
