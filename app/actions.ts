@@ -50,6 +50,7 @@ export const factHistory = ownerAction('factHistory');
 export const answerCorrection = ownerAction('answerCorrection');
 
 // Evidence
+export const calibration = ownerAction('calibration');
 export const findTasks = ownerAction('findTasks');
 export const followSearch = ownerAction('followSearch');
 export const stopSearch = ownerAction('stopSearch');

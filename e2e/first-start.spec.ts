@@ -6,6 +6,7 @@ import { PASSWORD } from './support/site';
 test.use({ ownServer: { hasKey: false, signedIn: false } });
 
 test('a new owner sets a password, merges the demo’s change and adds a key', async ({ page, site }) => {
+  test.slow();
   const link = await passwordLink(site.home);
   const scripted = page.getByText('Scripted', { exact: true });
 
@@ -36,6 +37,24 @@ test('a new owner sets a password, merges the demo’s change and adds a key', a
     await expect(alert(page)).toContainText('That is not the password');
     await field(page, 'Password').fill(PASSWORD);
     await button(page, 'Sign in').click();
+  });
+
+  await test.step('each empty page says what to do next', async () => {
+    await expect(button(page, 'Sign out')).toBeVisible();
+    const next = {
+      '/teams': 'Your first run forms',
+      '/projects': 'Add a git repository',
+      '/spend': 'Start a run, and its cost',
+      '/calibrate': 'Add a project',
+      '/memory': 'Add a project',
+      '/standing': 'Queue a need to run next',
+      '/connections': 'Add a server to a project',
+      '/': 'Watch a team at work',
+    };
+    for (const [path, text] of Object.entries(next)) {
+      await page.goto(path);
+      await expect(page.getByRole('main')).toContainText(text);
+    }
   });
 
   await test.step('the demo reaches a merged change', async () => {

@@ -2,7 +2,7 @@ import path from 'node:path';
 import { say } from '@/simulator/moves';
 import { REFEREE } from '@/tests/engine/fixtures';
 import { expect, test } from './support/fixtures';
-import { alert, button, card, field, region, runStatus } from './support/screen';
+import { alert, button, card, field, openRun, region, runStatus } from './support/screen';
 
 test('a project is refused until its path is a repository, and can be edited and removed', async ({
   page,
@@ -123,4 +123,22 @@ test('a market with no command to run is decided by the judge’s criteria', asy
 test('an unknown run shows where to go instead', async ({ page }) => {
   await page.goto('/runs/none');
   await expect(page.getByRole('link', { name: 'Go to Runs' })).toBeVisible();
+});
+
+test('a page that breaks says so, and leaves the others in reach', async ({ page, site }) => {
+  await openRun(page, await site.start());
+  await expect(runStatus(page)).toContainText('done');
+  const timeline = page.getByRole('tab', { name: 'Timeline' });
+  await expect(timeline).toBeEnabled();
+  await page.route('/_next/static/**', async (route) => {
+    const response = await route.fetch();
+    await ((await response.text()).includes('Moment of the run')
+      ? route.abort()
+      : route.fulfill({ response }));
+  });
+  await timeline.click();
+  await expect(page.getByText('This page could not be shown')).toBeVisible();
+  await page.getByRole('link', { name: 'Spend' }).click();
+  await expect(page.getByRole('heading', { name: 'Spend', exact: true })).toBeVisible();
+  await page.unrouteAll({ behavior: 'ignoreErrors' });
 });

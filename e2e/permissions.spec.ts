@@ -18,7 +18,7 @@ test.describe('on a phone', () => {
     site.play(cast({ lead: [ticket('**Unwanted**'), ticket('Wanted')] }));
     await openRun(page, await site.start({ projectId }));
 
-    await expect(card(page, 'leave')).toContainText(/file_ticket.*\*\*Unwanted\*\*/s);
+    await expect(card(page, 'leave')).toContainText(/file_ticket.*title\*\*Unwanted\*\*/s);
     await deny(page, 'Not that one');
     await expect(card(page, 'leave')).toContainText('Wanted');
     await expect(button(page, 'Allow')).toBeInViewport();

@@ -25,9 +25,9 @@ test('a need becomes a plan, a live run and a merged change', async ({ page, sit
   const go = latch();
   const fix = { ...write('sum.js', FIXED), text: 'It subtracts.' };
   site.play(cast({ lead: ({ step }) => (step === 0 ? fix : go.opened.then(() => say('Fixed the sign.'))) }));
-  const project = await site.owner.saveProject({ path: repo, name: 'Arithmetic', referee: REFEREE });
+  await site.owner.saveProject({ path: repo, name: 'Arithmetic', referee: REFEREE });
 
-  await page.goto(`/runs/new?project=${project.id}`);
+  await page.goto('/runs/new');
   await field(page, 'Need').fill('Fix the failing test.');
   await expect(page.getByRole('complementary', { name: 'Likely plan' })).toContainText(
     'Planning may spend up to',
@@ -49,6 +49,9 @@ test('a need becomes a plan, a live run and a merged change', async ({ page, sit
   await expect(card(page, 'merge')).toContainText(/Referee before\s*failed.*Referee after\s*passed/s);
   await expect(card(page, 'merge')).toContainText(/a - b.*a \+ b/s);
   expect(contentOf(repo, 'sum.js')).toBe(BROKEN);
+  await expect(page).toHaveTitle('Fix the failing test. · Headcount');
+  await button(page, 'Enlarge the card').click();
+  await expect.poll(async () => (await card(page, 'merge').boundingBox())?.width).toBeGreaterThan(1400);
 
   writeFiles(repo, { 'sum.js': 'not committed yet' });
   await button(page, 'Merge').click();

@@ -13,7 +13,7 @@ test.use({ ownServer: {} });
 /** Controls that change nothing. A new one must be added here, or be kept from viewers. */
 const ONLY_READS = [
   /^(Transcript|Diff|Result|Timeline|Plan|Closing report|more|Filter Traffic|\d more behind it)$/,
-  /^(Find an agent|Fit to view|Enlarge the chart|@lead.*|sum\.js.*|Find a member)$/,
+  /^(Find an agent|Fit to view|Enlarge the (chart|card)|@lead.*|sum\.js.*|Find a member)$/,
   /^(Project|Search memory|Search|History)$/,
   /^(Task type|Solo · .*|Given .*|light|medium|high|xhigh|max|With a referee|Run backtest)$/,
 ];

@@ -1,4 +1,5 @@
 import { Plus } from 'lucide-react';
+import { type QueryProps, queryOf } from '@/app/query';
 import { ForOwners } from '@/components/access/role';
 import { FirstSteps } from '@/components/home/first-steps';
 import { Glance } from '@/components/home/glance';
@@ -16,9 +17,9 @@ export const metadata = { title: 'Runs' };
 const PAGE_SIZE = 50;
 const MAX_RUNS_WITH_CARDS = 1000;
 
-export default async function HomePage({ searchParams }: { searchParams: Promise<{ before?: string }> }) {
+export default async function HomePage(props: QueryProps) {
   const owner = await requireOwner();
-  const { before } = await searchParams;
+  const { before } = await queryOf(props);
   const [runs, live, cards, spend, projects, settings] = await Promise.all([
     owner.runs({ limit: PAGE_SIZE, before }),
     owner.liveRuns({}),

@@ -1,6 +1,7 @@
 import { Paperclip, X } from 'lucide-react';
 import { Button } from '@/components/ui/button';
 import { ErrorMessage } from '@/components/ui/callout';
+import { IconButton } from '@/components/ui/icon-button';
 import type { Attachments } from './use-attachments';
 
 const HINT = 'Attach screenshots, logs or PDFs';
@@ -29,9 +30,7 @@ export function AttachedFiles({ attachments: { files, error, remove } }: { attac
         {files.map(({ id, name }) => (
           <li key={id} className="flex min-w-0 max-w-64 items-center rounded-md bg-subtle pl-2 text-xs">
             <span className="truncate">{name}</span>
-            <Button variant="ghost" size="icon" aria-label={`Remove ${name}`} onClick={() => remove(id)}>
-              <X />
-            </Button>
+            <IconButton label={`Remove ${name}`} onClick={() => remove(id)} Icon={X} />
           </li>
         ))}
       </ul>

@@ -41,7 +41,9 @@ export function useAttachments() {
   async function add(added: File[]) {
     const bytes = [...files.map((file) => file.bytes), ...added.map((file) => file.size)];
     if (bytes.reduce((sum, size) => sum + size, 0) > MOST_MB * 2 ** 20)
-      return setError(`Attach at most ${MOST_MB} MB in all.`);
+      return setError(
+        `Attach at most ${MOST_MB} MB in all. ${added.map(({ name }) => name).join(', ')} would pass that.`,
+      );
     setError(undefined);
     await Promise.all(added.map(read)).then(
       (more) => setFiles((before) => [...before, ...more]),

@@ -1,55 +1,16 @@
 'use client';
 
 import { useRouter } from 'next/navigation';
-import { useEffect } from 'react';
-import { findTasks, followSearch, stopSearch } from '@/app/actions';
+import { findTasks } from '@/app/actions';
 import { ForOwners } from '@/components/access/role';
 import { Field, Input } from '@/components/ui/field';
 import { Form, FormError, SubmitButton } from '@/components/ui/form';
 import { optionalTextOf } from '@/components/ui/form-data';
 import { Panel } from '@/components/ui/page';
-import { settle } from '@/components/ui/use-action';
 import type { CalibrationView } from '@/lib/owner/calibration-view';
+import { SearchProgress } from './search-progress';
 
 type Search = NonNullable<CalibrationView['search']>;
-
-const LOOK_AGAIN_MS = 2000;
-
-function SearchProgress({ repo, search: { checked, pending } }: { repo: string; search: Search }) {
-  const router = useRouter();
-  useEffect(() => {
-    let isShown = true;
-    // One look at a time: on a busy machine, looks on a timer would queue up and hold back every refresh.
-    async function look() {
-      const seen = await settle(followSearch({ repo }));
-      if (!isShown) return;
-      if (seen.ok && seen.value.search?.pending !== pending) router.refresh();
-      else timer = setTimeout(look, LOOK_AGAIN_MS);
-    }
-    let timer = setTimeout(look, LOOK_AGAIN_MS);
-    return () => {
-      isShown = false;
-      clearTimeout(timer);
-    };
-  }, [repo, pending, router]);
-
-  return (
-    <Form
-      action={() => stopSearch({ repo })}
-      onDone={() => router.refresh()}
-      className="flex flex-wrap items-center gap-3"
-    >
-      <progress
-        aria-label="Commits checked"
-        value={checked}
-        max={checked + pending}
-        className="h-1.5 flex-1 overflow-hidden rounded-full bg-line [&::-moz-progress-bar]:bg-accent [&::-webkit-progress-bar]:bg-line [&::-webkit-progress-value]:bg-accent"
-      />
-      <SubmitButton variant="secondary">Stop</SubmitButton>
-      <FormError />
-    </Form>
-  );
-}
 
 function SearchForm({ repo, search }: { repo: string; search: Search | null }) {
   const router = useRouter();
@@ -94,13 +55,16 @@ export function SearchPanel({ repo, search }: { repo: string; search: Search | n
   return (
     <Panel className="flex flex-col gap-3 p-4">
       {search && <p role="status">{search.summary}</p>}
-      <ForOwners otherwise={!search && <p className="text-muted">No owner has searched this history yet.</p>}>
-        {search?.pending ? (
-          <SearchProgress repo={repo} search={search} />
-        ) : (
+
+      {search?.pending ? (
+        <SearchProgress repo={repo} {...search} />
+      ) : (
+        <ForOwners
+          otherwise={!search && <p className="text-muted">No owner has searched this history yet.</p>}
+        >
           <SearchForm repo={repo} search={search} />
-        )}
-      </ForOwners>
+        </ForOwners>
+      )}
     </Panel>
   );
 }

@@ -9,7 +9,7 @@ export function CardFrame({ children, ...answers }: AnswerProps & { children?: R
   const { card } = answers;
   return (
     <>
-      <Scroller className="flex min-h-0 flex-col gap-3 px-4 pt-1.5 pb-4 *:shrink-0">
+      <Scroller className="flex min-h-0 grow flex-col gap-3 px-4 pt-1.5 pb-4 *:shrink-0">
         <div>
           <h2 className="wrap-anywhere font-medium text-[0.9375rem] leading-snug">{card.title}</h2>
           {card.recommendation && <p className="mt-1 text-muted">Recommendation: {card.recommendation}</p>}

@@ -1,3 +1,4 @@
+import { fieldsOf, InputFields } from '@/components/transcript/input-fields';
 import { Code, CodeBlock } from '@/components/ui/code';
 import { CardFrame } from './card-frame';
 import type { CardProps } from './card-props';
@@ -24,11 +25,24 @@ export function HostCard({ detail: { host, url }, ...frame }: CardProps<'host'>)
   );
 }
 
-/** Plain text, since Markdown could hide a part of what is being allowed. */
+function parseInput(text: string): object | undefined {
+  try {
+    return text.startsWith('{') ? JSON.parse(text) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** A tool's input field by field, or else prose. Never Markdown, which could hide a part of what is allowed. */
 export function LeaveCard({ detail: { text }, ...frame }: CardProps<'leave'>) {
+  const input = parseInput(text);
   return (
     <CardFrame {...frame} approveLabel="Allow">
-      <p className="wrap-anywhere whitespace-pre-wrap">{text}</p>
+      {input ? (
+        <InputFields fields={fieldsOf(input)} />
+      ) : (
+        <p className="wrap-anywhere whitespace-pre-wrap">{text}</p>
+      )}
     </CardFrame>
   );
 }

@@ -7,6 +7,7 @@ import { type ModelChoice, SteeringFields, toSteering, UNSTEERED } from '@/compo
 import { Button } from '@/components/ui/button';
 import { ErrorMessage } from '@/components/ui/callout';
 import { Disclosure } from '@/components/ui/disclosure';
+import { Labelled } from '@/components/ui/facts';
 import { Form, FormError, SubmitButton } from '@/components/ui/form';
 import { formatForecast } from '@/components/ui/format';
 import { useAction } from '@/components/ui/use-action';
@@ -76,7 +77,11 @@ export function PlanCard({
     >
       <PlanSummary plan={plan} />
       <PlanReasons plan={plan} />
-      {extras.length > 0 && <Extras extras={extras} chosen={extra} onChange={setExtra} />}
+      {extras.length > 0 && (
+        <Labelled label="Extras">
+          <Extras extras={extras} chosen={extra} onChange={setExtra} />
+        </Labelled>
+      )}
       {/* The demo's script plays only the shape that it was written for. */}
       {frame.card.demo || !isOwner ? (
         <ForecastList plan={plan} />

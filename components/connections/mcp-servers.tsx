@@ -61,7 +61,7 @@ export function McpServers({ servers }: { servers: Servers }) {
   if (servers.length === 0) {
     return (
       <EmptyState title="No servers yet">
-        Add a project, and then a server, to give its agents your tracker, logs or docs.
+        Add a server to a project, to give its agents your tracker, logs or docs.
       </EmptyState>
     );
   }

@@ -6,6 +6,7 @@ import { Button } from '@/components/ui/button';
 import { Field, Select, Textarea } from '@/components/ui/field';
 import { textOf, toLines } from '@/components/ui/form-data';
 import { FormDialog } from '@/components/ui/form-dialog';
+import { IconButton } from '@/components/ui/icon-button';
 import { RemoveDialog } from '@/components/ui/remove-dialog';
 import { type Fact, formatPlace } from '@/lib/memory/fact';
 import { KINDS } from '@/lib/memory/finding';
@@ -63,11 +64,7 @@ export function AddFactDialog({ repo }: { repo: string }) {
 export function EditFactDialog({ fact }: { fact: Fact }) {
   return (
     <FormDialog
-      trigger={
-        <Button variant="ghost" size="icon" aria-label="Edit" title="Edit">
-          <Pencil />
-        </Button>
-      }
+      trigger={<IconButton label="Edit" Icon={Pencil} />}
       title="Edit this fact"
       description="Saving vouches for it against the cited lines as they are now. The old version stays in its history."
       submitLabel="Save fact"

@@ -2,8 +2,8 @@
 
 import { History } from 'lucide-react';
 import { factHistory } from '@/app/actions';
-import { Button } from '@/components/ui/button';
 import { Dialog } from '@/components/ui/dialog';
+import { IconButton } from '@/components/ui/icon-button';
 import { QueryResult } from '@/components/ui/query-result';
 import { useQuery } from '@/components/ui/use-query';
 import { FactSummary } from './fact-summary';
@@ -28,11 +28,7 @@ function Versions({ factId }: { factId: string }) {
 export function HistoryDialog({ factId }: { factId: string }) {
   return (
     <Dialog
-      trigger={
-        <Button variant="ghost" size="icon" aria-label="History" title="History">
-          <History />
-        </Button>
-      }
+      trigger={<IconButton label="History" Icon={History} />}
       title="History"
       description="Every version of this fact, newest first. Agents are told only the current one."
     >

@@ -25,14 +25,6 @@ export interface Draft {
   recipe?: Recipe;
 }
 
-type TextName = 'need' | 'notes' | 'base' | 'referee' | 'taskType' | 'protect' | 'holdout' | 'judge';
-
-/** The props that tie a text control to one field of the draft. */
-export const textBinder = (draft: Draft, change: (changes: Partial<Draft>) => void) => (name: TextName) => ({
-  value: draft[name],
-  onChange: (event: { target: { value: string } }) => change({ [name]: event.target.value }),
-});
-
 const USUAL_CARE = 'medium';
 
 export const projectDefaults = (project: ProjectView | undefined) => ({

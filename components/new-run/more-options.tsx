@@ -1,8 +1,9 @@
 import { DIAL_LABELS, type ModelChoice, SteeringFields } from '@/components/plan/steering-fields';
+import { textBinder } from '@/components/ui/bind-text';
 import { Disclosure } from '@/components/ui/disclosure';
 import { Field, Input, Select, Textarea } from '@/components/ui/field';
 import { Segmented } from '@/components/ui/segmented';
-import { type Draft, takesJudge, textBinder } from './draft';
+import { type Draft, takesJudge } from './draft';
 
 interface MoreOptionsProps {
   draft: Draft;
@@ -65,7 +66,7 @@ export function MoreOptions({ draft, change, models }: MoreOptionsProps) {
             <Input
               placeholder="Its current branch"
               disabled={!draft.projectId}
-              className="font-mono placeholder:font-sans"
+              className="font-mono"
               {...bind('base')}
             />
           </Field>

@@ -8,6 +8,7 @@ import { AttachButton, AttachedFiles } from '@/components/attachments/attachment
 import { useAttachments } from '@/components/attachments/use-attachments';
 import type { ModelChoice } from '@/components/plan/steering-fields';
 import { HIRES, HIRES_MEANING } from '@/components/teams/hires';
+import { textBinder } from '@/components/ui/bind-text';
 import { Field, Input, Select, Textarea } from '@/components/ui/field';
 import { Form, FormError, SubmitButton } from '@/components/ui/form';
 import { Panel } from '@/components/ui/page';
@@ -15,7 +16,7 @@ import { Segmented } from '@/components/ui/segmented';
 import { formatUsd } from '@/lib/core/money';
 import { CARES } from '@/lib/core/words';
 import type { ProjectView, SettingsView } from '@/lib/owner/views';
-import { type Draft, emptyDraft, projectDefaults, textBinder, toInput, withRecipe } from './draft';
+import { type Draft, emptyDraft, projectDefaults, toInput, withRecipe } from './draft';
 import { LikelyPlan } from './likely-plan';
 import { MoreOptions } from './more-options';
 import { RecipePicker } from './recipe-picker';
@@ -93,11 +94,7 @@ export function NewRunForm({ projects, firstProject, models, careValues }: NewRu
               </Select>
             </Field>
             <Field label="Referee" hint="Decides success, such as npm test.">
-              <Input
-                placeholder="None: you give the verdict"
-                className="font-mono placeholder:font-sans"
-                {...bind('referee')}
-              />
+              <Input placeholder="None: you give the verdict" className="font-mono" {...bind('referee')} />
             </Field>
             <Field label="Care" hint={`A success is worth ${formatUsd(careValues[draft.care])} to you.`}>
               <Segmented

@@ -1,4 +1,5 @@
 import { Background, ReactFlow, ReactFlowProvider, useReactFlow } from '@xyflow/react';
+import { IconButton } from '@/components/ui/icon-button';
 import '@xyflow/react/dist/base.css';
 import { ChevronsDownUp, ChevronsUpDown, Maximize2, Minimize2, Scan } from 'lucide-react';
 import { type KeyboardEvent, useRef, useState } from 'react';
@@ -7,7 +8,6 @@ import { SearchInput } from '@/components/ui/search-input';
 import { plural } from '@/lib/core/text';
 import type { AgentView } from '@/lib/owner/views';
 import { AgentNode, nodeElementId } from './agent-node';
-import { ChartTool } from './chart-tool';
 import { toEdges, toNode } from './graph';
 import type { Member, Placed } from './layout';
 import { useBranches } from './use-branches';
@@ -103,14 +103,14 @@ function Chart({ agents, selected, onSelect }: OrgChartProps) {
             onKeyDown={takeFirstMatch}
           />
           {top.height > 1 && (
-            <ChartTool
+            <IconButton
               label={allOpen ? 'Collapse all' : 'Expand all'}
               Icon={allOpen ? ChevronsDownUp : ChevronsUpDown}
               onClick={toggleAll}
             />
           )}
-          <ChartTool label="Fit to view" Icon={Scan} onClick={() => fitView({ maxZoom: 1 })} />
-          <ChartTool
+          <IconButton label="Fit to view" Icon={Scan} onClick={() => fitView({ maxZoom: 1 })} />
+          <IconButton
             label={isLarge ? 'Shrink the chart' : 'Enlarge the chart'}
             Icon={isLarge ? Minimize2 : Maximize2}
             onClick={() => setIsLarge(!isLarge)}

@@ -8,6 +8,7 @@ import { useIsOwner } from '@/components/access/role';
 import { pagesFor } from '@/components/shell/pages';
 import { ErrorMessage } from '@/components/ui/callout';
 import { OVERLAY } from '@/components/ui/dialog';
+import { formatParty } from '@/components/ui/format';
 import { MENU_ITEM } from '@/components/ui/menu';
 import { matches } from '@/components/ui/search-input';
 import { Status } from '@/components/ui/status';
@@ -77,7 +78,7 @@ function Finder({ onLeave }: { onLeave: () => void }) {
               <p className="truncate">{line.text}</p>
               <p className="flex gap-3 text-muted text-xs">
                 <span className="flex-1 truncate">
-                  {line.from} · {line.need}
+                  {formatParty(line.from)} · {line.need}
                 </span>
                 <Time at={line.at} />
               </p>

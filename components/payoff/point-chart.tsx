@@ -4,8 +4,8 @@ import clsx from 'clsx';
 import { X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { CartesianGrid, ErrorBar, Scatter, ScatterChart, type ScatterShapeProps, Tooltip } from 'recharts';
-import { Button } from '@/components/ui/button';
 import { MARGIN } from '@/components/ui/chart-style';
+import { IconButton } from '@/components/ui/icon-button';
 import { Panel } from '@/components/ui/page';
 import type { Sources } from '@/lib/payoff/sources';
 import type { Interval } from '@/lib/payoff/statistics';
@@ -124,9 +124,7 @@ export function PointChart({ label, points, measured, height, aside, children }:
             <>
               <div className="mb-2 flex gap-2">
                 <Caption point={chosen} />
-                <Button variant="ghost" size="icon" aria-label="Close the runs" onClick={() => choose(null)}>
-                  <X />
-                </Button>
+                <IconButton label="Close the runs" onClick={() => choose(null)} Icon={X} />
               </div>
               <RunList sources={chosen.sources} />
             </>

@@ -47,30 +47,32 @@ export function PersonRow({ person, isYou }: { person: PersonView; isYou: boolea
           </p>
           <p className="text-muted text-xs">{describeSignIn(person)}</p>
         </div>
-        <Select
-          aria-label={`Role of ${name}`}
-          value={person.role}
-          disabled={pending}
-          onChange={({ target }) =>
-            run(() => setRole({ name, role: target.value as PersonView['role'] }), router.refresh)
-          }
-        >
-          <option value="owner">Owner</option>
-          <option value="viewer">Viewer</option>
-        </Select>
-        <SecretDialog
-          trigger={<Button aria-label={`New link for ${name}`}>New link</Button>}
-          title={`A new link for ${name}`}
-          description="It replaces any earlier link. Using it sets a new way to sign in, and ends their older sessions."
-          submitLabel="Make link"
-          action={() => passwordLink({ name })}
-          secretOf={linkOf}
-        />
-        <RemoveDialog
-          name={name}
-          consequence="They are signed out at once, and the tokens and links that they made stop working."
-          action={() => removePerson({ name })}
-        />
+        <div className="flex items-center gap-2">
+          <Select
+            aria-label={`Role of ${name}`}
+            value={person.role}
+            disabled={pending}
+            onChange={({ target }) =>
+              run(() => setRole({ name, role: target.value as PersonView['role'] }), router.refresh)
+            }
+          >
+            <option value="owner">Owner</option>
+            <option value="viewer">Viewer</option>
+          </Select>
+          <SecretDialog
+            trigger={<Button aria-label={`New link for ${name}`}>New link</Button>}
+            title={`A new link for ${name}`}
+            description="It replaces any earlier link. Using it sets a new way to sign in, and ends their older sessions."
+            submitLabel="Make link"
+            action={() => passwordLink({ name })}
+            secretOf={linkOf}
+          />
+          <RemoveDialog
+            name={name}
+            consequence="They are signed out at once, and the tokens and links that they made stop working."
+            action={() => removePerson({ name })}
+          />
+        </div>{' '}
       </div>
       <ErrorMessage>{error}</ErrorMessage>
     </li>

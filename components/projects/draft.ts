@@ -33,13 +33,6 @@ export interface DraftProps {
   change(fields: Partial<Draft>): void;
 }
 
-type TextField = { [Name in keyof Draft]: Draft[Name] extends string ? Name : never }[keyof Draft];
-
-export const bind = ({ draft, change }: DraftProps, name: TextField) => ({
-  value: draft[name],
-  onChange: (event: { target: { value: string } }) => change({ [name]: event.target.value }),
-});
-
 /** What is no number becomes 0, which the server refuses in words. */
 const numberOf = (text: string) => (text.trim() ? Number(text) || 0 : undefined);
 const filled = <Row extends Record<string, string>>(rows: Row[]) =>

@@ -1,7 +1,8 @@
 import type { ReactNode } from 'react';
+import { textBinder } from '@/components/ui/bind-text';
 import { Disclosure } from '@/components/ui/disclosure';
 import { Field, Input, Textarea } from '@/components/ui/field';
-import { bind, type DraftProps } from './draft';
+import type { DraftProps } from './draft';
 import { RowsField } from './rows-field';
 
 const NARROW = 'grow basis-28';
@@ -24,18 +25,18 @@ function Group({
   );
 }
 
-function RefereeSettings(form: DraftProps) {
-  const { draft, change } = form;
+function RefereeSettings({ draft, change }: DraftProps) {
+  const bind = textBinder(draft, change);
   return (
     <Group title="More on the referee" values={[draft.protect, draft.timeoutMinutes, draft.packages]}>
       <Field
         label="Protect"
         hint="Globs, one a line, restored before each check. The usual test files always are."
       >
-        <Textarea {...bind(form, 'protect')} className="font-mono" />
+        <Textarea {...bind('protect')} className="font-mono" />
       </Field>
       <Field label="Time-out, in minutes">
-        <Input {...bind(form, 'timeoutMinutes')} inputMode="decimal" placeholder="20" className="w-28" />
+        <Input {...bind('timeoutMinutes')} inputMode="decimal" placeholder="20" className="w-28" />
       </Field>
       <RowsField
         noun="package"
@@ -53,8 +54,8 @@ function RefereeSettings(form: DraftProps) {
   );
 }
 
-function EnvironmentSettings(form: DraftProps) {
-  const { draft, change } = form;
+function EnvironmentSettings({ draft, change }: DraftProps) {
+  const bind = textBinder(draft, change);
   const { toolchains, variables, credentials, allowedHosts, services, memoryMb, processes } = draft;
   return (
     <Group
@@ -65,7 +66,7 @@ function EnvironmentSettings(form: DraftProps) {
         label="Toolchains"
         hint="Folders, one a line, that commands can read. Each one’s bin leads the PATH."
       >
-        <Textarea {...bind(form, 'toolchains')} className="font-mono" />
+        <Textarea {...bind('toolchains')} className="font-mono" />
       </Field>
       <RowsField
         noun="variable"
@@ -102,14 +103,14 @@ function EnvironmentSettings(form: DraftProps) {
         label="Allowed hosts"
         hint="One a line, such as *.example.com. Agents and referees can reach no others."
       >
-        <Textarea {...bind(form, 'allowedHosts')} className="font-mono" />
+        <Textarea {...bind('allowedHosts')} className="font-mono" />
       </Field>
       <div className="grid gap-4 sm:grid-cols-2">
         <Field label="Memory per command, in MB">
-          <Input {...bind(form, 'memoryMb')} inputMode="numeric" placeholder="Half of the machine’s" />
+          <Input {...bind('memoryMb')} inputMode="numeric" placeholder="Half of the machine’s" />
         </Field>
         <Field label="Processes per command">
-          <Input {...bind(form, 'processes')} inputMode="numeric" placeholder="1024" />
+          <Input {...bind('processes')} inputMode="numeric" placeholder="1024" />
         </Field>
       </div>
     </Group>
@@ -117,16 +118,17 @@ function EnvironmentSettings(form: DraftProps) {
 }
 
 export function MoreSettings(form: DraftProps) {
+  const bind = textBinder(form.draft, form.change);
   return (
     <div className="flex flex-col gap-2">
       <RefereeSettings {...form} />
       <EnvironmentSettings {...form} />
       <Group title="Deploy" values={[form.draft.deploy, form.draft.deployCheck]}>
         <Field label="Deploy command" hint="Deploys what was merged, and only once you approve.">
-          <Input {...bind(form, 'deploy')} className="font-mono" />
+          <Input {...bind('deploy')} className="font-mono" />
         </Field>
         <Field label="Deploy check" hint="Succeeds once the deploy is live.">
-          <Input {...bind(form, 'deployCheck')} className="font-mono" />
+          <Input {...bind('deployCheck')} className="font-mono" />
         </Field>
       </Group>
     </div>

@@ -5,6 +5,7 @@ import { useRouter } from 'next/navigation';
 import { removeProject } from '@/app/actions';
 import { Button } from '@/components/ui/button';
 import { Dialog } from '@/components/ui/dialog';
+import { IconButton } from '@/components/ui/icon-button';
 import { RemoveDialog } from '@/components/ui/remove-dialog';
 import type { ProjectView } from '@/lib/owner/views';
 import { ProjectForm } from './project-form';
@@ -16,9 +17,7 @@ export function ProjectDialog({ project, quiet }: { project?: ProjectView; quiet
     <Dialog
       trigger={
         project ? (
-          <Button variant="ghost" size="icon" aria-label={`Edit ${project.name}`} title="Edit">
-            <Pencil />
-          </Button>
+          <IconButton label={`Edit ${project.name}`} Icon={Pencil} />
         ) : (
           <Button variant={quiet ? 'secondary' : 'primary'}>
             <Plus /> Add project

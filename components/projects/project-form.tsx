@@ -1,10 +1,11 @@
 import { useState } from 'react';
 import { saveProject, suggestProject } from '@/app/actions';
+import { textBinder } from '@/components/ui/bind-text';
 import { Field, Input } from '@/components/ui/field';
 import { DialogForm } from '@/components/ui/form-dialog';
 import { settle } from '@/components/ui/use-action';
 import type { ProjectView } from '@/lib/owner/views';
-import { bind, type Draft, toDraft, toEdit } from './draft';
+import { type Draft, toDraft, toEdit } from './draft';
 import { MoreSettings } from './more-settings';
 
 const PATH_HINT = 'A git URL, or a full path on Headcount’s machine.';
@@ -26,6 +27,7 @@ export function ProjectForm({ project, onCancel, onSaved }: ProjectFormProps) {
     draft: { ...toDraft(known ?? {}), ...typed },
     change: (fields: Partial<Draft>) => setTyped((earlier) => ({ ...earlier, ...fields })),
   };
+  const bind = textBinder(form.draft, form.change);
 
   async function suggest() {
     if (known || !path) return;
@@ -54,19 +56,19 @@ export function ProjectForm({ project, onCancel, onSaved }: ProjectFormProps) {
           </span>
         }
       >
-        <Input {...bind(form, 'path')} onBlur={suggest} className="font-mono" />
+        <Input {...bind('path')} onBlur={suggest} className="font-mono" />
       </Field>
       <Field label="Name">
-        <Input {...bind(form, 'name')} placeholder="The repository’s name" />
+        <Input {...bind('name')} placeholder="The repository’s name" />
       </Field>
       <Field
         label="Set-up command"
         hint="Optional, such as npm ci. It installs dependencies, and may use the network."
       >
-        <Input {...bind(form, 'setup')} className="font-mono" />
+        <Input {...bind('setup')} className="font-mono" />
       </Field>
       <Field label="Referee" hint="Optional, such as npm test. Headcount runs it before and after the work.">
-        <Input {...bind(form, 'referee')} className="font-mono" />
+        <Input {...bind('referee')} className="font-mono" />
       </Field>
       <MoreSettings {...form} />
     </DialogForm>

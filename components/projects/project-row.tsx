@@ -1,8 +1,10 @@
 'use client';
 
+import Link from 'next/link';
 import { useState } from 'react';
 import { checkProject } from '@/app/actions';
 import { ForOwners } from '@/components/access/role';
+import { calibratePath } from '@/components/calibration/path';
 import { Button } from '@/components/ui/button';
 import { Callout, ErrorMessage } from '@/components/ui/callout';
 import { Code, CodeBlock } from '@/components/ui/code';
@@ -75,6 +77,18 @@ export function ProjectRow({ project }: { project: ProjectView }) {
             </p>
           )}
           <Settings project={project} />
+          <p className="mt-1.5 flex gap-3">
+            <Link
+              href={{ pathname: '/memory', query: { repo: project.path } }}
+              prefetch={false}
+              className="link"
+            >
+              Memory
+            </Link>
+            <Link href={calibratePath(project.path)} prefetch={false} className="link">
+              Calibrate
+            </Link>
+          </p>
         </div>
         <ForOwners>
           <Button size="small" pending={result === 'running'} onClick={check}>

@@ -3,6 +3,7 @@ import { Plus, X } from 'lucide-react';
 import type { ComponentProps } from 'react';
 import { Button } from '@/components/ui/button';
 import { Input } from '@/components/ui/field';
+import { IconButton } from '@/components/ui/icon-button';
 
 interface RowsFieldProps<Column extends string> {
   /** What one row is, such as "variable". */
@@ -42,14 +43,11 @@ export function RowsField<Column extends string>(props: RowsFieldProps<Column>) 
               );
             })}
           </div>
-          <Button
-            variant="ghost"
-            size="icon"
-            aria-label={`Remove ${noun} ${index + 1}`}
+          <IconButton
+            label={`Remove ${noun} ${index + 1}`}
             onClick={() => onChange(rows.toSpliced(index, 1))}
-          >
-            <X />
-          </Button>
+            Icon={X}
+          />
         </div>
       ))}
       <Button size="small" onClick={() => onChange([...rows, blank])}>

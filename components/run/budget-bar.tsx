@@ -14,18 +14,23 @@ export function BudgetBar({ run: { capUsd, spentUsd, assumedUsd, reservedUsd } }
   );
 
   return (
-    <section aria-label="Budget" className="flex flex-col gap-1.5 text-muted text-xs">
-      <div className="flex flex-wrap gap-x-2 sm:gap-x-3">
+    <section aria-label="Budget" className="flex flex-col gap-1 text-muted text-xs">
+      <div className="flex flex-wrap gap-x-3">
         {figure(spentUsd, 'spent', 'bg-accent')}
         {assumedUsd > 0 && figure(assumedUsd, 'of it assumed', 'bg-warn', ASSUMED)}
         {figure(reservedUsd, 'reserved', 'bg-accent/35', RESERVED)}
         {figure(Math.max(0, capUsd - spentUsd - reservedUsd), 'free', 'bg-line-strong')}
-        <span className="ml-auto whitespace-nowrap">{formatUsd(capUsd)} cap</span>
       </div>
-      <div aria-hidden className="flex h-1.5 overflow-hidden rounded-full bg-line *:transition-[width]">
-        <div className="bg-accent" style={share(spentUsd - assumedUsd)} />
-        <div className="bg-warn" style={share(assumedUsd)} />
-        <div className="bg-accent/35" style={share(reservedUsd)} />
+      <div className="flex items-center gap-3">
+        <div
+          aria-hidden
+          className="flex h-1.5 flex-1 overflow-hidden rounded-full bg-line *:transition-[width]"
+        >
+          <div className="bg-accent" style={share(spentUsd - assumedUsd)} />
+          <div className="bg-warn" style={share(assumedUsd)} />
+          <div className="bg-accent/35" style={share(reservedUsd)} />
+        </div>
+        <span className="whitespace-nowrap">{formatUsd(capUsd)} cap</span>
       </div>
     </section>
   );

@@ -45,7 +45,7 @@ export function MessageBox({ runId, handle, runHasEnded, onSent }: MessageBoxPro
           rows={1}
           value={text}
           onChange={(event) => setText(event.target.value)}
-          className="grow basis-64"
+          className={runHasEnded ? 'w-0 grow' : 'grow basis-64'}
         />
         <AttachButton attachments={attachments} />
         {!runHasEnded && (

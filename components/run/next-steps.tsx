@@ -12,9 +12,10 @@ import { hasEnded } from '@/lib/core/words';
 import { deployState, isLive } from '@/lib/supervisor/delivery/wording';
 import type { RunProps } from './run-props';
 
+/** Hidden while a card above it is loading, since that card will push it down. */
 function Step({ text, children }: { text: ReactNode; children?: ReactNode }) {
   return (
-    <Panel className="flex shrink-0 flex-wrap items-center gap-2 px-4 py-2">
+    <Panel className="flex shrink-0 flex-wrap items-center gap-2 px-4 py-2 peer-has-data-loading/card:invisible">
       <p className="flex-1 basis-48 py-1">{text}</p>
       {children}
     </Panel>

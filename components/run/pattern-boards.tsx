@@ -1,6 +1,7 @@
 import { CircleCheck, CircleDashed, CircleDot, CircleX } from 'lucide-react';
 import { Gist } from '@/components/ui/folded-text';
 import { PATTERN_LABELS } from '@/components/ui/format';
+import { Meter } from '@/components/ui/meter';
 import { Pane } from '@/components/ui/pane';
 import type { RunView } from '@/lib/owner/views';
 import type { Board } from '@/lib/supervisor/pattern';
@@ -22,12 +23,7 @@ function Tally({ tally }: Required<Pick<Board, 'tally'>>) {
           <span className="w-2/5 truncate" title={option}>
             {option}
           </span>{' '}
-          <span className="h-1.5 flex-1 rounded-full bg-line">
-            <span
-              className="block h-full rounded-full bg-accent"
-              style={{ width: `${(100 * votes) / (total || 1)}%` }}
-            />
-          </span>
+          <Meter value={votes} max={total} className="flex-1" />
           <span className="w-5 text-right font-medium">{votes}</span>
         </li>
       ))}

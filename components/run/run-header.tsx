@@ -43,7 +43,7 @@ export function RunHeader({ run, onChanged }: RunProps) {
       <div className="grow basis-80 xl:grow-0 xl:basis-[27rem]">
         <BudgetBar run={run} />
       </div>
-      <div className="flex gap-2">
+      <div className="flex gap-2 empty:hidden">
         <RunControls run={run} onChanged={onChanged} />
       </div>
     </header>

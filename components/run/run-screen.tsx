@@ -90,7 +90,7 @@ export function RunScreen({ initial, models }: { initial: RunView; models: Model
           <NextSteps run={run} onChanged={onChanged} />
         </div>
         <div className="flex min-h-0 flex-col lg:col-start-1 lg:row-span-2 lg:row-start-1 lg:border-r">
-          <div className="h-80 lg:h-auto lg:min-h-0 lg:flex-[5]">
+          <div className={run.agents.length > 1 ? 'h-80 lg:h-auto lg:min-h-0 lg:flex-[5]' : 'h-44 shrink-0'}>
             <OrgChart agents={shown.agents} selected={agent.handle} onSelect={select} />
           </div>
           <Scroller className="shrink-0 border-b empty:hidden lg:max-h-[32%]">

@@ -28,7 +28,7 @@ export function RunsTable({ runs }: { runs: RunSummary[] }) {
               <Link
                 href={`/runs/${run.id}`}
                 prefetch={false}
-                className="block truncate font-medium after:absolute after:inset-0"
+                className="wrap-anywhere line-clamp-2 font-medium sm:line-clamp-1 after:absolute after:inset-0"
               >
                 {oneLine(run.need, 200)}
               </Link>

@@ -16,7 +16,8 @@ function save(data: FormData) {
 }
 
 export function CareForm({ careValues }: Pick<SettingsView, 'careValues'>) {
-  if (!useIsOwner())
+  const isOwner = useIsOwner();
+  if (!isOwner)
     return <Facts facts={Object.fromEntries(CARES.map((care) => [care, formatUsd(careValues[care])]))} />;
   return (
     <ValuesForm action={save} submitLabel="Save values">

@@ -14,6 +14,8 @@ const asPrice = new Intl.NumberFormat('en-US', {
   maximumFractionDigits: 6,
 });
 
+const lookOf = (price: string) => (price.startsWith('cache') ? 'max-md:hidden' : undefined);
+
 export function Catalog({ catalog }: Pick<SettingsView, 'catalog'>) {
   return (
     <Section
@@ -26,11 +28,13 @@ export function Catalog({ catalog }: Pick<SettingsView, 'catalog'>) {
           <tr>
             <Th>Model</Th>
             {PRICE_COLUMNS.map(([name, label]) => (
-              <Th key={name} numeric>
+              <Th key={name} numeric className={lookOf(name)}>
                 {label}
               </Th>
             ))}
-            <Th numeric>Checked</Th>
+            <Th numeric className="max-md:hidden">
+              Checked
+            </Th>
             <Th>
               <span className="sr-only">Actions</span>
             </Th>
@@ -39,9 +43,9 @@ export function Catalog({ catalog }: Pick<SettingsView, 'catalog'>) {
         <tbody>
           {catalog.map((model) => (
             <tr key={model.id}>
-              <Td className="whitespace-nowrap">
+              <Td className="wrap-anywhere">
                 <p className="font-medium">{model.label}</p>
-                <p className="font-mono text-muted text-xs">{model.id}</p>
+                <p className="font-mono text-muted text-xs max-sm:hidden">{model.id}</p>
                 {model.baseUrl && (
                   <p className="text-muted text-xs">
                     {model.baseUrl} · {model.hasOwnKey ? 'own key' : 'no key'}
@@ -49,11 +53,11 @@ export function Catalog({ catalog }: Pick<SettingsView, 'catalog'>) {
                 )}
               </Td>
               {PRICE_COLUMNS.map(([name]) => (
-                <Td key={name} numeric>
+                <Td key={name} numeric className={lookOf(name)}>
                   {asPrice.format(model.prices[name])}
                 </Td>
               ))}
-              <Td numeric className="text-muted">
+              <Td numeric className="text-muted max-md:hidden">
                 {model.checkedOn}
               </Td>
               <Td numeric className="w-0">

@@ -4,6 +4,7 @@ import { Button } from '@/components/ui/button';
 import { Field, Input } from '@/components/ui/field';
 import { optionalTextOf, textOf } from '@/components/ui/form-data';
 import { FormDialog } from '@/components/ui/form-dialog';
+import { IconButton } from '@/components/ui/icon-button';
 import type { Prices } from '@/lib/model/types';
 import type { SettingsView } from '@/lib/owner/views';
 
@@ -54,9 +55,7 @@ export function ModelDialog({ model }: { model?: SettingsView['catalog'][number]
     <FormDialog
       trigger={
         model ? (
-          <Button variant="ghost" size="icon" aria-label={`Edit ${model.label}`} title="Edit">
-            <Pencil />
-          </Button>
+          <IconButton label={`Edit ${model.label}`} Icon={Pencil} />
         ) : (
           <Button>
             <Plus /> Add model

@@ -15,7 +15,8 @@ interface Props extends Pick<SettingsView, 'catalog'> {
 }
 
 export function RoutingForm({ routes, catalog }: Props) {
-  if (!useIsOwner())
+  const isOwner = useIsOwner();
+  if (!isOwner)
     return (
       <Facts facts={Object.fromEntries(routes.map(({ label, model }) => [label, formatModel(model)]))} />
     );

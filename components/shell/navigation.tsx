@@ -56,7 +56,7 @@ export function Navigation({ initialOpenCards }: { initialOpenCards: number }) {
           <button
             type="button"
             disabled={!useHydrated()}
-            className={clsx(ITEM, here && !here.daily && 'bg-subtle')}
+            className={clsx(ITEM, here && (here.daily ? 'max-md:bg-subtle' : 'bg-subtle'))}
           >
             More <ChevronDown className="size-3.5" />
           </button>

@@ -5,6 +5,7 @@ import { useEffect, useState } from 'react';
 import { Button } from '@/components/ui/button';
 import { ErrorMessage } from '@/components/ui/callout';
 import { Dialog } from '@/components/ui/dialog';
+import { IconButton } from '@/components/ui/icon-button';
 import { useAction } from '@/components/ui/use-action';
 import { areNotificationsOn, setNotifications } from './notifications';
 
@@ -32,11 +33,7 @@ function Switch() {
 export function NotificationSwitch() {
   return (
     <Dialog
-      trigger={
-        <Button variant="ghost" size="icon" aria-label="Notifications" title="Notifications">
-          <Bell />
-        </Button>
-      }
+      trigger={<IconButton label="Notifications" Icon={Bell} />}
       title="Notifications"
       description="Hear of each new card while Headcount is open in a tab that you are not looking at."
     >

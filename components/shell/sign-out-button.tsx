@@ -1,7 +1,7 @@
 'use client';
 
 import { LogOut } from 'lucide-react';
-import { Button } from '@/components/ui/button';
+import { IconButton } from '@/components/ui/icon-button';
 
 async function signOutAndLeave() {
   const { signOut } = await import('next-auth/react');
@@ -11,9 +11,5 @@ async function signOutAndLeave() {
 }
 
 export function SignOutButton() {
-  return (
-    <Button variant="ghost" size="icon" aria-label="Sign out" title="Sign out" onClick={signOutAndLeave}>
-      <LogOut />
-    </Button>
-  );
+  return <IconButton label="Sign out" onClick={signOutAndLeave} Icon={LogOut} />;
 }

@@ -3,7 +3,7 @@
 import { Moon, Sun, SunMoon } from 'lucide-react';
 import { useState } from 'react';
 import { saveTheme } from '@/app/actions';
-import { Button } from '@/components/ui/button';
+import { IconButton } from '@/components/ui/icon-button';
 import { Menu, MenuChoice } from '@/components/ui/menu';
 import { useAction } from '@/components/ui/use-action';
 import type { Theme } from './theme';
@@ -16,13 +16,7 @@ export function ThemeSwitch({ saved }: { saved: Theme }) {
   const saving = useAction();
   const Icon = ICONS[theme];
   return (
-    <Menu
-      trigger={
-        <Button variant="ghost" size="icon" aria-label="Theme" title="Theme" data-theme={theme}>
-          <Icon />
-        </Button>
-      }
-    >
+    <Menu trigger={<IconButton label="Theme" data-theme={theme} Icon={Icon} />}>
       <MenuChoice<Theme>
         options={[
           { value: 'system', label: 'System' },

@@ -1,4 +1,5 @@
 import { Disclosure } from '@/components/ui/disclosure';
+import { Meter } from '@/components/ui/meter';
 import { Panel } from '@/components/ui/page';
 import { Table, Td, Th } from '@/components/ui/table';
 import { formatUsd } from '@/lib/core/money';
@@ -8,8 +9,17 @@ type Shares = Results['spendBreakdown']['day'];
 
 const largestOf = (shares: Shares): number => Math.max(...shares.map(({ spentUsd }) => spentUsd));
 
+export function AgainstCap({ spentUsd, capUsd }: { spentUsd: number; capUsd: number | null }) {
+  if (capUsd === null) return 'No cap';
+  return (
+    <>
+      of a {formatUsd(capUsd)} cap <Meter value={spentUsd} max={capUsd} className="mt-1.5" />
+    </>
+  );
+}
+
 export function ShareTable({ title, shares }: { title: string; shares: Shares }) {
-  const largest = largestOf(shares) || 1;
+  const largest = largestOf(shares);
   return (
     <Table aria-label={`Spend by ${title.toLowerCase()}`}>
       <thead>
@@ -23,10 +33,7 @@ export function ShareTable({ title, shares }: { title: string; shares: Shares })
           <tr key={name}>
             <Td className="w-full max-w-0">
               <p className="truncate">{name}</p>
-              <div
-                className="mt-1 h-1 rounded-full bg-accent"
-                style={{ width: `${(100 * spentUsd) / largest}%` }}
-              />
+              <Meter value={spentUsd} max={largest} className="mt-1" />
             </Td>
             <Td numeric>{formatUsd(spentUsd)}</Td>
           </tr>
@@ -56,7 +63,7 @@ export function DayBars({ days }: { days: Shares }) {
         ))}
       </div>
       <p aria-hidden className="flex justify-between text-muted text-xs">
-        <span>{days[0]?.name}</span>
+        <span>{days.length - 1} days ago</span>
         <span>Today</span>
       </p>
       <Disclosure summary="As a table">

@@ -1,12 +1,12 @@
 'use client';
 
-import Link from 'next/link';
 import { setAllowance } from '@/app/actions';
+import { NoProjects } from '@/components/projects/no-projects';
 import { Button } from '@/components/ui/button';
 import { Field, Input } from '@/components/ui/field';
 import { textOf } from '@/components/ui/form-data';
 import { FormDialog } from '@/components/ui/form-dialog';
-import { EmptyState, List } from '@/components/ui/page';
+import { List } from '@/components/ui/page';
 import { RemoveDialog } from '@/components/ui/remove-dialog';
 import { formatUsd } from '@/lib/core/money';
 import type { Results } from '@/lib/owner/api';
@@ -55,17 +55,7 @@ function Allowance({ projectId, name, allowance }: Results['allowances'][number]
 }
 
 export function Allowances({ projects }: { projects: Results['allowances'] }) {
-  if (projects.length === 0) {
-    return (
-      <EmptyState title="No projects yet">
-        An allowance belongs to a project.{' '}
-        <Link href="/projects" className="link">
-          Add one
-        </Link>
-        .
-      </EmptyState>
-    );
-  }
+  if (projects.length === 0) return <NoProjects>An allowance belongs to a project.</NoProjects>;
   return (
     <List>
       {projects.map((project) => (

@@ -2,6 +2,7 @@ import { useSearchParams } from 'next/navigation';
 import { memo, useMemo, useState } from 'react';
 import { Feed } from '@/components/ui/feed';
 import { Gist } from '@/components/ui/folded-text';
+import { formatParty } from '@/components/ui/format';
 import { Pane } from '@/components/ui/pane';
 import { matches, SearchInput } from '@/components/ui/search-input';
 import { Time } from '@/components/ui/time';
@@ -23,10 +24,10 @@ interface Selecting {
 }
 
 function Party({ name, onSelect }: Selecting & { name: string }) {
-  if (name === OWNER || name === HEADCOUNT) return name === OWNER ? 'you' : 'Headcount';
+  if (name === OWNER || name === HEADCOUNT) return formatParty(name);
   return (
     <button type="button" onClick={() => onSelect(name)} className="font-medium text-ink hover:underline">
-      @{name}
+      {formatParty(name)}
     </button>
   );
 }

@@ -5,6 +5,7 @@ import { Disclosure } from '@/components/ui/disclosure';
 import { Labelled } from '@/components/ui/facts';
 import { oneLine } from '@/lib/core/text';
 import type { TranscriptPart } from '@/lib/owner/views';
+import { type Fields, fieldsOf, InputFields } from './input-fields';
 
 export type ToolResult = Extract<TranscriptPart, { type: 'tool-result' }>;
 
@@ -12,11 +13,6 @@ interface ToolCallProps {
   call: Extract<TranscriptPart, { type: 'tool-call' }>;
   result: ToolResult | undefined;
 }
-
-type Fields = Map<string, string>;
-
-const asText = (value: unknown): string =>
-  typeof value === 'string' ? value : JSON.stringify(value, null, 2);
 
 /** The fields that say most about a call, best first. Stored JSON does not keep its own order. */
 const HEADLINE_FIELDS = ['command', 'url', 'handle', 'to', 'question', 'pattern', 'path'];
@@ -28,16 +24,12 @@ function Input({ tool, fields }: { tool: string; fields: Fields }) {
   if (tool === 'write_file') return <Edit path={field('path')} before="" after={field('content')} />;
   if (tool === 'edit_file')
     return <Edit path={field('path')} before={field('old_text')} after={field('new_text')} />;
-  return [...fields].map(([name, value]) => (
-    <Labelled key={name} label={name}>
-      <CodeBlock language={name === 'command' ? 'bash' : undefined}>{value}</CodeBlock>
-    </Labelled>
-  ));
+  return <InputFields fields={fields} />;
 }
 
 export function ToolCall({ call, result }: ToolCallProps) {
   const [isOpen, setIsOpen] = useState(false);
-  const fields = new Map(Object.entries(call.input ?? {}).map(([name, value]) => [name, asText(value)]));
+  const fields = fieldsOf(call.input);
   const headline = HEADLINE_FIELDS.map((name) => fields.get(name)).find(Boolean) ?? '';
   return (
     <Disclosure

@@ -4,7 +4,7 @@ import clsx from 'clsx';
 import { X } from 'lucide-react';
 import { Dialog as Primitive } from 'radix-ui';
 import { type ReactNode, useState } from 'react';
-import { Button } from './button';
+import { IconButton } from './icon-button';
 
 export const OVERLAY =
   'fixed inset-0 z-40 flex items-start justify-center overflow-y-auto bg-scrim p-3 sm:py-[8vh]';
@@ -37,9 +37,7 @@ export function Dialog({ trigger, title, description, wide, children }: DialogPr
             <Primitive.Description className="mt-1 mb-4 text-muted">{description}</Primitive.Description>
             {children(() => setOpen(false))}
             <Primitive.Close asChild>
-              <Button variant="ghost" size="icon" aria-label="Close" className="absolute top-4 right-4">
-                <X />
-              </Button>
+              <IconButton label="Close" className="absolute top-4 right-4" Icon={X} />
             </Primitive.Close>
           </Primitive.Content>
         </Primitive.Overlay>

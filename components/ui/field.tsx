@@ -33,7 +33,7 @@ export function Field({ label, hint, className, children }: FieldProps) {
 
 // Phones zoom in on a field whose text is under 16px.
 const CONTROL =
-  'min-w-0 rounded-md border border-line-strong/70 bg-surface px-2.5 placeholder:text-muted focus-visible:-outline-offset-1 disabled:opacity-55 pointer-coarse:text-base';
+  'min-w-0 rounded-md border border-line-strong/70 bg-surface px-2.5 placeholder:font-sans placeholder:text-muted focus-visible:-outline-offset-1 disabled:opacity-55 pointer-coarse:text-base';
 
 export function Input({ className, ...props }: ComponentProps<'input'>) {
   return (
@@ -48,7 +48,11 @@ export function Input({ className, ...props }: ComponentProps<'input'>) {
 
 export function Select({ className, ...props }: ComponentProps<'select'>) {
   return (
-    <select {...use(Labelling)} className={clsx(CONTROL, 'h-8 pointer-coarse:h-10', className)} {...props} />
+    <select
+      {...use(Labelling)}
+      className={clsx(CONTROL, 'chevron h-8 pointer-coarse:h-10', className)}
+      {...props}
+    />
   );
 }
 

@@ -52,7 +52,8 @@ export function FormDialog<Value>({ trigger, title, description, onDone, ...form
             onCancel={close}
             onDone={(value) => {
               close();
-              (onDone ?? router.refresh)(value);
+              if (onDone) onDone(value);
+              else router.refresh();
             }}
           />
         )}

@@ -1,4 +1,4 @@
-import type { PatternName } from '@/lib/core/words';
+import { HEADCOUNT, OWNER, type PatternName } from '@/lib/core/words';
 import type { PayoffRow } from '@/lib/payoff/row';
 import type { Interval } from '@/lib/payoff/statistics';
 import type { Forecast } from '@/lib/planner/types';
@@ -43,5 +43,9 @@ export const formatShape = (shape: RowShape): string =>
 /** A shape, or all the rungs of a ladder that starts with it. */
 export const formatForecast = (forecast: Forecast): string =>
   [formatShape(forecast), ...forecast.ladder.slice(1).map(({ model }) => formatModel(model))].join(' → ');
+
+/** One end of a Traffic line. */
+export const formatParty = (name: string): string =>
+  name === OWNER ? 'you' : name === HEADCOUNT ? 'Headcount' : `@${name}`;
 
 export const shortCommit = (commit: string): string => commit.slice(0, 7);

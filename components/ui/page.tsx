@@ -32,11 +32,11 @@ export function Section({ title, description, actions, children }: Headed) {
   return (
     <section className="flex min-w-0 flex-col gap-3">
       <header className="flex flex-wrap items-end justify-between gap-2">
-        <div className="min-w-0 flex-1 basis-56">
+        <div className="min-w-0 flex-1 basis-72">
           <h2 className="font-semibold text-[0.9375rem]">{title}</h2>
           {description && <p className="mt-0.5 text-muted">{description}</p>}
         </div>
-        {actions && <div className="flex items-center gap-2">{actions}</div>}
+        {actions && <div className="flex items-center gap-2 empty:hidden">{actions}</div>}
       </header>
       {children}
     </section>

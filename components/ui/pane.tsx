@@ -21,7 +21,7 @@ export function Pane({ title, note, tools, className, children }: PaneProps) {
         <span title={note} className="min-w-0 flex-1 truncate text-muted text-xs">
           {note}
         </span>
-        {tools}
+        <div className="flex min-w-0 items-center gap-1">{tools}</div>
       </header>
       {children}
     </section>

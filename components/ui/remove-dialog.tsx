@@ -1,6 +1,6 @@
 import { Trash2 } from 'lucide-react';
-import { Button } from './button';
 import { FormDialog } from './form-dialog';
+import { IconButton } from './icon-button';
 import type { ActionResult } from './use-action';
 
 interface RemoveDialogProps {
@@ -12,11 +12,7 @@ interface RemoveDialogProps {
 export function RemoveDialog({ name, consequence, action }: RemoveDialogProps) {
   return (
     <FormDialog
-      trigger={
-        <Button variant="ghost" size="icon" aria-label={`Remove ${name}`} title="Remove">
-          <Trash2 />
-        </Button>
-      }
+      trigger={<IconButton label={`Remove ${name}`} Icon={Trash2} />}
       title={`Remove ${name}?`}
       description={consequence}
       submitLabel="Remove"

@@ -3,7 +3,7 @@ import type { ComponentProps } from 'react';
 
 export function SearchInput({ label, ...props }: ComponentProps<'input'> & { label: string }) {
   return (
-    <div className="relative w-32 min-w-0 sm:w-40">
+    <div className="relative w-36 min-w-0 sm:w-40">
       <Search className="pointer-events-none absolute top-[7px] left-2 size-3.5 text-muted" />
       <input
         type="search"

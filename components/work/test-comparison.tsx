@@ -3,7 +3,7 @@ import { CodeBlock } from '@/components/ui/code';
 import { Disclosure } from '@/components/ui/disclosure';
 import { type Checks, type TestGroup, testGroups } from '@/lib/supervisor/delivery/wording';
 
-/** A longer list starts folded. */
+/** A longer list starts folded, and so does good news. */
 const MAX_UNFOLDED = 5;
 
 const TONES: Record<TestGroup['change'], Tone> = {
@@ -24,7 +24,7 @@ export function TestComparison(checks: Checks) {
       {groups.map(({ change, label, names }) => (
         <li key={change}>
           <Disclosure
-            open={names.length <= MAX_UNFOLDED}
+            open={change !== 'newlyPassing' && names.length <= MAX_UNFOLDED}
             summary={
               <Badge tone={TONES[change]}>
                 {names.length} {label}

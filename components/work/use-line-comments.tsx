@@ -1,8 +1,8 @@
 import { X } from 'lucide-react';
 import { use } from 'react';
 import { type ChangeData, type DiffProps, getChangeKey, type HunkData } from 'react-diff-view';
-import { Button } from '@/components/ui/button';
 import { Textarea } from '@/components/ui/field';
+import { IconButton } from '@/components/ui/icon-button';
 import { Commenting } from './line-comments';
 
 const placeOf = (change: ChangeData) => ({
@@ -43,14 +43,11 @@ export function useLineComments(
             onChange={(event) => write(event.target.value)}
             className="flex-1"
           />
-          <Button
-            variant="ghost"
-            size="icon"
-            aria-label="Remove comment"
+          <IconButton
+            label="Remove comment"
             onClick={() => setComments(comments.filter((each) => each !== comment))}
-          >
-            <X />
-          </Button>
+            Icon={X}
+          />
         </div>
       );
       return [[getChangeKey(change), box]];

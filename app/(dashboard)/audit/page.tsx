@@ -1,4 +1,5 @@
 import Link from 'next/link';
+import { type QueryProps, queryOf, toPosition } from '@/app/query';
 import { OwnersOnly } from '@/components/access/owners-only';
 import { Badge } from '@/components/ui/badge';
 import { LinkButton } from '@/components/ui/link-button';
@@ -39,12 +40,12 @@ function Entry({ entry }: { entry: AuditView }) {
   );
 }
 
-export default async function AuditPage({ searchParams }: { searchParams: Promise<{ before?: string }> }) {
+export default async function AuditPage(props: QueryProps) {
   if ((await requireActor()).role !== 'owner') return <OwnersOnly title="Audit log" />;
-  const before = String((await searchParams).before).match(/^\d{1,15}$/);
+  const before = toPosition((await queryOf(props)).before);
   const entries = await (await requireOwner()).audit({
     limit: PAGE_SIZE,
-    before: before ? Number(before[0]) : undefined,
+    before,
   });
   return (
     <Page

@@ -1,15 +1,16 @@
 import { attempt } from '@/app/owner-action';
-import { ForOwners } from '@/components/access/role';
+import { type QueryProps, queryOf } from '@/app/query';
 import { DroppedCommits } from '@/components/calibration/dropped-commits';
 import { FindingsSection } from '@/components/calibration/findings-section';
 import { calibratePath } from '@/components/calibration/path';
 import { RaceSection } from '@/components/calibration/race-section';
 import { SearchPanel } from '@/components/calibration/search-panel';
 import { TaskList } from '@/components/calibration/task-list';
+import { NoProjects } from '@/components/projects/no-projects';
 import { RefreshOnChange } from '@/components/shell/refresh-on-change';
 import { ErrorMessage } from '@/components/ui/callout';
 import { LinkButton } from '@/components/ui/link-button';
-import { EmptyState, Page, Section } from '@/components/ui/page';
+import { Page, Section } from '@/components/ui/page';
 import { hasEnded } from '@/lib/core/words';
 import { requireOwner } from '@/lib/server/session';
 
@@ -39,11 +40,7 @@ async function Calibration({ repo }: { repo: string }) {
   );
 }
 
-export default async function CalibratePage({
-  searchParams,
-}: {
-  searchParams: Promise<{ repo?: string | string[] }>;
-}) {
+export default async function CalibratePage(props: QueryProps) {
   const owner = await requireOwner();
   const [projects, searched] = await Promise.all([owner.projects({}), owner.calibrations({})]);
   const nameOf = (path: string) =>
@@ -51,7 +48,7 @@ export default async function CalibratePage({
   const paths = [
     ...new Set([...searched.map(({ repository }) => repository), ...projects.map(({ path }) => path)]),
   ];
-  const [repo = paths[0]] = [(await searchParams).repo].flat();
+  const { repo = paths[0] } = await queryOf(props);
   return (
     <Page
       title="Calibrate"
@@ -71,18 +68,7 @@ export default async function CalibratePage({
       {repo ? (
         <Calibration key={repo} repo={repo} />
       ) : (
-        <EmptyState
-          title="No project yet"
-          actions={
-            <ForOwners>
-              <LinkButton href="/projects" variant="primary">
-                Add a project
-              </LinkButton>
-            </ForOwners>
-          }
-        >
-          Add a repository with its test command. Its history gives the tasks.
-        </EmptyState>
+        <NoProjects>Add a repository with its test command. Its history gives the tasks.</NoProjects>
       )}
     </Page>
   );

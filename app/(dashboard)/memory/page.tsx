@@ -1,10 +1,11 @@
 import { Download } from 'lucide-react';
 import { notFound } from 'next/navigation';
-import { ForOwners } from '@/components/access/role';
+import { type QueryProps, queryOf, toPosition } from '@/app/query';
 import { Corrections } from '@/components/memory/corrections';
 import { AddFactDialog } from '@/components/memory/fact-dialogs';
 import { FactList } from '@/components/memory/fact-list';
 import { MemorySearch } from '@/components/memory/memory-search';
+import { NoProjects } from '@/components/projects/no-projects';
 import { RefreshOnChange } from '@/components/shell/refresh-on-change';
 import { buttonStyle } from '@/components/ui/button-style';
 import { LinkButton } from '@/components/ui/link-button';
@@ -18,38 +19,22 @@ const HEADING = {
   description: 'What work on a project has shown. Agents are told the facts that bear on their task.',
 };
 
-interface MemoryPageProps {
-  searchParams: Promise<Record<string, string | string[] | undefined>>;
-}
-
-function NoProjects() {
-  const add = (
-    <ForOwners>
-      <LinkButton href="/projects" variant="primary">
-        Add a project
-      </LinkButton>
-    </ForOwners>
-  );
-  return (
-    <Page {...HEADING}>
-      <EmptyState title="No projects yet" actions={add}>
-        Each repository has a memory of its own. Scratch runs and the demo have none.
-      </EmptyState>
-    </Page>
-  );
-}
-
-export default async function MemoryPage({ searchParams }: MemoryPageProps) {
+export default async function MemoryPage(props: QueryProps) {
   const owner = await requireOwner();
-  const params = await searchParams;
-  const param = (name: string) => [params[name]].flat()[0] ?? '';
+  const params = await queryOf(props);
   const projects = await owner.memoryProjects({});
-  const repo = param('repo') || projects[0]?.path;
-  if (!repo) return <NoProjects />;
+  const repo = params.repo || projects[0]?.path;
+  if (!repo) {
+    return (
+      <Page {...HEADING}>
+        <NoProjects>Each repository has a memory of its own. Scratch runs and the demo have none.</NoProjects>
+      </Page>
+    );
+  }
   if (!projects.some(({ path }) => path === repo)) notFound();
 
-  const query = param('q').trim();
-  const before = /^[1-9]\d{0,8}$/.test(param('before')) ? Number(param('before')) : undefined;
+  const query = params.q?.trim() ?? '';
+  const before = toPosition(params.before);
   const { facts, older, corrections } = await owner.memory({ repo, query, before });
   const actions = (
     <>

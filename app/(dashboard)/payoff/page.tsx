@@ -1,5 +1,6 @@
 import { Download } from 'lucide-react';
 import { orNotFound } from '@/app/owner-action';
+import { type QueryProps, queryOf } from '@/app/query';
 import { ForOwners } from '@/components/access/role';
 import { Backtest } from '@/components/payoff/backtest';
 import { CalibrationSection } from '@/components/payoff/calibration-section';
@@ -17,13 +18,9 @@ import { requireOwner } from '@/lib/server/session';
 
 export const metadata = { title: 'Payoff' };
 
-interface PayoffPageProps {
-  searchParams: Promise<{ type?: string | string[] }>;
-}
-
-export default async function PayoffPage({ searchParams }: PayoffPageProps) {
+export default async function PayoffPage(props: QueryProps) {
   const owner = await requireOwner();
-  const [taskType] = [(await searchParams).type].flat();
+  const { type: taskType } = await queryOf(props);
   const { taskTypes, selected } = await owner.payoff({ taskType }).catch(orNotFound);
   return (
     <Page

@@ -1,13 +1,12 @@
 import { CapsDialog } from '@/components/spend/caps-dialog';
-import { DayBars, ShareTable } from '@/components/spend/charts';
+import { AgainstCap, DayBars, ShareTable } from '@/components/spend/charts';
+import { formatModel } from '@/components/ui/format';
 import { EmptyState, Page, Section } from '@/components/ui/page';
 import { Stat, Stats } from '@/components/ui/stat';
 import { formatUsd } from '@/lib/core/money';
 import { requireOwner } from '@/lib/server/session';
 
 export const metadata = { title: 'Spend' };
-
-const capText = (capUsd: number | null) => (capUsd === null ? 'No cap' : `of a ${formatUsd(capUsd)} cap`);
 
 export default async function SpendPage() {
   const owner = await requireOwner();
@@ -23,10 +22,10 @@ export default async function SpendPage() {
     >
       <Stats>
         <Stat label="Today" value={formatUsd(spend.todayUsd)}>
-          {capText(spend.dailyCapUsd)}
+          <AgainstCap spentUsd={spend.todayUsd} capUsd={spend.dailyCapUsd} />
         </Stat>
         <Stat label="This month" value={formatUsd(spend.monthUsd)}>
-          {capText(spend.monthlyCapUsd)}
+          <AgainstCap spentUsd={spend.monthUsd} capUsd={spend.monthlyCapUsd} />
         </Stat>
       </Stats>
       {model.length === 0 ? (
@@ -38,7 +37,10 @@ export default async function SpendPage() {
           <DayBars days={day} />
           <div className="grid items-start gap-4 md:grid-cols-3">
             <ShareTable title="Project" shares={project} />
-            <ShareTable title="Model" shares={model} />
+            <ShareTable
+              title="Model"
+              shares={model.map((share) => ({ ...share, name: formatModel(share.name) }))}
+            />
             <ShareTable title="Role" shares={role} />
           </div>
         </Section>

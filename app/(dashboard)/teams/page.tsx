@@ -19,14 +19,15 @@ function TeamRow({ team }: { team: TeamSummary }) {
         <Link
           href={`/teams/${team.id}`}
           prefetch={false}
-          className="block truncate font-medium after:absolute after:inset-0"
+          className="wrap-anywhere line-clamp-2 font-medium sm:line-clamp-1 after:absolute after:inset-0"
         >
           {team.name}
         </Link>
         <p className="flex items-center gap-2 text-muted text-xs">
           {team.demo && <ScriptedBadge />}
           <span className="truncate">
-            {team.project ?? 'No project'} · hires {team.hires}
+            {team.project ?? 'No project'}
+            {team.hires === 'auto' && ' · hires without asking'}
           </span>
         </p>
       </Td>

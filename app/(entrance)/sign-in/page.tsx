@@ -1,3 +1,4 @@
+import { type QueryProps, queryOf } from '@/app/query';
 import { SignInForm } from '@/components/access/password-forms';
 import { ProviderButtons } from '@/components/access/provider-buttons';
 import { ErrorMessage } from '@/components/ui/callout';
@@ -12,8 +13,8 @@ const explain = (error: string) =>
     ? 'That account has not been invited. Ask an owner for a link, and start from there.'
     : 'Signing in did not go through. Try again; the server’s log has the details.';
 
-export default async function SignInPage({ searchParams }: { searchParams: Promise<{ error?: string }> }) {
-  const { error } = await searchParams;
+export default async function SignInPage(props: QueryProps) {
+  const { error } = await queryOf(props);
   const { access, providers } = await entrance();
   const people = await access.signIn.countPeople();
   return (

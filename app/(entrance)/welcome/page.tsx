@@ -1,4 +1,5 @@
 import Link from 'next/link';
+import { type QueryProps, queryOf } from '@/app/query';
 import { ChoosePasswordForm } from '@/components/access/password-forms';
 import { ProviderButtons } from '@/components/access/provider-buttons';
 import { Code } from '@/components/ui/code';
@@ -11,8 +12,8 @@ const RIGHTS = {
   viewer: 'As a viewer you can watch every run.',
 };
 
-export default async function WelcomePage({ searchParams }: { searchParams: Promise<{ token?: string }> }) {
-  const token = String((await searchParams).token ?? '');
+export default async function WelcomePage(props: QueryProps) {
+  const { token = '' } = await queryOf(props);
   const { access, providers } = await entrance();
   const invitee = await access.signIn.invitee(token);
   if (invitee) {

@@ -1,4 +1,5 @@
 import Link from 'next/link';
+import { type QueryProps, queryOf } from '@/app/query';
 import { OwnersOnly } from '@/components/access/owners-only';
 import { NewRunForm } from '@/components/new-run/new-run-form';
 import { SandboxWarning } from '@/components/settings/sandbox-warning';
@@ -8,14 +9,15 @@ import { requireActor, requireOwner } from '@/lib/server/session';
 
 export const metadata = { title: 'New run' };
 
-export default async function NewRunPage({ searchParams }: { searchParams: Promise<{ project?: string }> }) {
+export default async function NewRunPage(props: QueryProps) {
   if ((await requireActor()).role !== 'owner') return <OwnersOnly title="New run" />;
   const owner = await requireOwner();
   const [{ project }, projects, settings] = await Promise.all([
-    searchParams,
+    queryOf(props),
     owner.projects({}),
     owner.settings({}),
   ]);
+  const [only] = projects.length === 1 ? projects : [];
   return (
     <Page title="New run">
       <SandboxWarning sandbox={settings.sandbox} />
@@ -30,7 +32,7 @@ export default async function NewRunPage({ searchParams }: { searchParams: Promi
       )}
       <NewRunForm
         projects={projects}
-        firstProject={projects.find(({ id }) => id === project)}
+        firstProject={project === undefined ? only : projects.find(({ id }) => id === project)}
         models={settings.catalog}
         careValues={settings.careValues}
       />
