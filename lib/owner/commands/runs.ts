@@ -1,4 +1,4 @@
-import { and, eq, gt, inArray, lt } from 'drizzle-orm';
+import { and, eq, gt, inArray } from 'drizzle-orm';
 import { z } from 'zod';
 import { messages, runs } from '@/lib/db/schema/teams';
 import type { Block } from '@/lib/model/types';
@@ -6,7 +6,7 @@ import { query } from '@/lib/owner/command';
 import { cursor, handle, id, limit, ofRun } from '@/lib/owner/fields';
 import { requireSighted } from '@/lib/owner/runs/blind-trial';
 import { closingReport } from '@/lib/owner/runs/closing-report';
-import { listRuns } from '@/lib/owner/runs/list';
+import { listRuns, olderThan } from '@/lib/owner/runs/list';
 import { showRun } from '@/lib/owner/runs/show';
 import type { TranscriptPart } from '@/lib/owner/views';
 import { runSchema, runSummarySchema } from '@/lib/owner/views/run';
@@ -44,11 +44,8 @@ export const runCommands = {
       before: id.optional(),
     }),
     result: runSummarySchema.array(),
-    run({ db }, { limit, ids, before }) {
-      const timeOf = (id: string) => db.select({ at: runs.createdAt }).from(runs).where(eq(runs.id, id));
-      const isOlder = before ? lt(runs.createdAt, timeOf(before)) : undefined;
-      return listRuns(db, limit, ids && inArray(runs.id, ids), isOlder);
-    },
+    run: ({ db }, { limit, ids, before }) =>
+      listRuns(db, limit, ids && inArray(runs.id, ids), before ? olderThan(db, before) : undefined),
   }),
 
   run: query({
