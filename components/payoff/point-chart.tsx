@@ -99,7 +99,8 @@ export function PointChart({ label, points, measured, height, aside, children }:
           <Scatter
             data={points}
             isAnimationActive={false}
-            onClick={({ payload }) => choose(payload.id)}
+            // A refresh draws the points afresh, which would lose a click that it came in the middle of.
+            onMouseDown={({ payload }) => choose(payload.id)}
             shape={({ cx, cy, payload }: ScatterShapeProps) => (
               <Mark cx={cx} cy={cy} point={payload} chosen={payload.id === chosenId} />
             )}

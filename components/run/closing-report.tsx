@@ -5,6 +5,7 @@ import { buttonStyle } from '@/components/ui/button-style';
 import { Dialog } from '@/components/ui/dialog';
 import { Markdown } from '@/components/ui/markdown';
 import { QueryResult } from '@/components/ui/query-result';
+import { Scroller } from '@/components/ui/scroller';
 import { useQuery } from '@/components/ui/use-query';
 
 function Report({ runId }: { runId: string }) {
@@ -13,9 +14,9 @@ function Report({ runId }: { runId: string }) {
     <QueryResult result={result}>
       {({ markdown }) => (
         <div className="flex flex-col gap-3">
-          <div className="max-h-[60vh] overflow-y-auto rounded-lg border p-4">
+          <Scroller className="h-[60vh] rounded-lg border p-4">
             <Markdown text={markdown} />
-          </div>
+          </Scroller>
           <a
             href={`data:text/markdown;charset=utf-8,${encodeURIComponent(markdown)}`}
             download={`${runId}.md`}

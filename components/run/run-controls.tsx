@@ -9,14 +9,21 @@ import type { CardKind } from '@/lib/supervisor/card-detail';
 import { ClosingReport } from './closing-report';
 import type { RunProps } from './run-props';
 
+/** True once the result is on offer, and while it is being merged. A slice has more to come. */
+function isWorkOver({ status, cards, agents }: RunProps['run']): boolean {
+  const offers = cards.filter(({ detail }) => detail.kind === 'merge' && !detail.assignmentId);
+  const hasOffer = (state: 'open' | 'approved') => offers.some((card) => card.status === state);
+  return (
+    hasEnded(status) ||
+    hasOffer('open') ||
+    (hasOffer('approved') && agents.every((agent) => agent.status === 'idle'))
+  );
+}
+
 export function RunControls({ run, onChanged }: RunProps) {
   const runId = run.id;
   const openCard = (kind: CardKind) => run.cards.find((card) => card.status === 'open' && card.kind === kind);
-  // Once the result is offered the work is over, and the card is all that is left. A slice has more to come.
-  const isOffered = run.cards.some(
-    ({ status, detail }) => status === 'open' && detail.kind === 'merge' && !detail.assignmentId,
-  );
-  if (hasEnded(run.status) || isOffered) return <ClosingReport runId={runId} />;
+  if (isWorkOver(run)) return <ClosingReport runId={runId} />;
   return (
     <>
       {run.status === 'held' && (
