@@ -6,9 +6,12 @@ import { badInput, messageOf } from '@/lib/core/problem';
 import { type Database, DRIZZLE_OPTIONS, MIGRATIONS } from './db';
 import { refuseNewerData } from './version';
 
+/** A listening connection sends nothing, so it would never find out that the network had dropped it. */
+const PROBES = { keepAlive: true, keepAliveInitialDelayMillis: 30_000 };
+
 /** A Postgres server, which several processes may share. */
 export async function openRemote(url: string): Promise<Database> {
-  const pool = new pg.Pool({ connectionString: url, max: 12, connectionTimeoutMillis: 30_000 });
+  const pool = new pg.Pool({ connectionString: url, max: 12, connectionTimeoutMillis: 30_000, ...PROBES });
   // A lost connection fails its query, if it has one, and the pool opens another.
   const lost = (error: Error) => log.warn(`Lost a database connection: ${error.message}`);
   pool.on('error', lost).on('connect', (client) => client.on('error', lost));

@@ -13,10 +13,13 @@ function nameOf(text: string): string | undefined {
   return names.get(text);
 }
 
+/** Every run's commits wait behind these, so a connection that has gone silent is given up. */
+const PATIENCE = { query_timeout: 60_000 };
+
 export const onPool =
   (pool: Pool): RunSql =>
   async (text, values) =>
-    (await pool.query({ name: nameOf(text), text, values })).rows;
+    (await pool.query({ name: nameOf(text), text, values, ...PATIENCE })).rows;
 
 export const within =
   (tx: Db): RunSql =>
