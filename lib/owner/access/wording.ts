@@ -16,6 +16,7 @@ export const describeDetails = ({ details }: AuditView): string =>
     .map(([field, value]) => {
       if (field.endsWith('Usd')) return `${spaced(field.slice(0, -3))} ${formatUsd(Number(value))}`;
       if (field.endsWith('Id')) return value;
+      if (typeof value === 'boolean') return `${spaced(field)}: ${value ? 'yes' : 'no'}`;
       return `${spaced(field)} ${field === 'commit' ? String(value).slice(0, 12) : value}`;
     })
     .join(', ');
