@@ -41,7 +41,7 @@ function nextTask(state: Progress, brief: Brief): Step<Progress> {
   const ending = findings ? 'finished' : 'failed';
   return {
     state: { ...state, task: null },
-    effects: [{ type: 'finish', ending, report, commit: brief.base, attempt: null }],
+    effects: [{ type: 'finish', ending, report, commit: brief.base, attempt: null, outcome: null }],
   };
 }
 

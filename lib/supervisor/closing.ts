@@ -34,7 +34,7 @@ function outcomeOf(
   assignment: Assignment,
   { ending, check, outcome }: Result,
 ): Outcome | null {
-  if (outcome) return outcome;
+  if (outcome !== undefined) return outcome;
   if (ending === 'stopped') return null;
   // Work that was asked to wrap up is unfinished, not wrong.
   if (check?.result === 'fail') return state.run.wrappingUp ? null : 'fail';

@@ -87,8 +87,8 @@ export interface Result {
   veto?: string;
   /** For the merge card of `commit`, from a pattern that has checked the work in its own way. */
   recommendation?: string;
-  /** For a pattern that has had checks of its own run. `pass` and `fail` make a payoff row. */
-  outcome?: Outcome;
+  /** For a pattern that has had checks of its own run. `pass` and `fail` make a payoff row, and null says that there is nothing to judge. */
+  outcome?: Outcome | null;
   /** The pattern has offered its work itself, so no merge card follows. */
   delivered?: true;
   /** What the payoff row is about, when that is not the whole assignment: a ladder's last rung. Null is no row. */

@@ -65,9 +65,12 @@ test('a calibration cannot be planned again as something else, and asks for no v
   const planned = await engine.owner.calibrate({ repo, shapes: BOTH });
   const replan = engine.owner.replan({ cardId: openCard(planned, 'plan').id, pins: { pattern: 'solo' } });
   await expect(replan).rejects.toThrow('only the one shape');
-  const ended = { status: 'done', outcome: 'unverified' };
-  expect(await engine.approve(planned, 'plan')).toMatchObject({ ...ended, canGiveVerdict: false });
-  expect(await engine.run()).toMatchObject({ ...ended, canGiveVerdict: true });
+  expect(await engine.approve(planned, 'plan')).toMatchObject({
+    status: 'done',
+    outcome: null,
+    canGiveVerdict: false,
+  });
+  expect(await engine.run()).toMatchObject({ outcome: 'unverified', canGiveVerdict: true });
 });
 
 test('nothing on the run screen ties a result to its shape until the owner has judged', async () => {

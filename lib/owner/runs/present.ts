@@ -121,7 +121,7 @@ export function runView(state: RunState): Omit<RunView, 'traffic'> {
     mergedAs: run.mergedAs,
     delivery: run.delivery,
     canOfferMerge: canOfferMerge(state),
-    canGiveVerdict: run.plan.pattern !== 'calibration' && run.outcome === 'unverified',
+    canGiveVerdict: run.outcome === 'unverified',
     agents: membersOf(state),
     cards: state.cards
       .all()
