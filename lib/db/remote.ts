@@ -3,11 +3,25 @@ import { migrate } from 'drizzle-orm/node-postgres/migrator';
 import pg from 'pg';
 import { log } from '@/lib/core/log';
 import { badInput, messageOf } from '@/lib/core/problem';
-import { type Database, DRIZZLE_OPTIONS, MIGRATIONS } from './db';
+import { type Database, type Db, DRIZZLE_OPTIONS, MIGRATIONS } from './db';
 import { refuseNewerData } from './version';
 
 /** A listening connection sends nothing, so it would never find out that the network had dropped it. */
 const PROBES = { keepAlive: true, keepAliveInitialDelayMillis: 30_000 };
+
+/** Drizzle would keep for ever a connection that is lost at `begin`, until the pool had none left. */
+function over(pool: pg.Pool): Db {
+  const db = drizzle(pool, DRIZZLE_OPTIONS);
+  db.transaction = async (work, config) => {
+    const client = await pool.connect();
+    try {
+      return await drizzle(client, DRIZZLE_OPTIONS).transaction(work, config);
+    } finally {
+      client.release();
+    }
+  };
+  return db;
+}
 
 /** A Postgres server, which several processes may share. */
 export async function openRemote(url: string): Promise<Database> {
@@ -27,5 +41,5 @@ export async function openRemote(url: string): Promise<Database> {
   } finally {
     client.release(true);
   }
-  return { db: drizzle(pool, DRIZZLE_OPTIONS), pool, close: () => pool.end() };
+  return { db: over(pool), pool, close: () => pool.end() };
 }
