@@ -1,5 +1,6 @@
 import { and, eq, gte, isNull, ne, notInArray, sql } from 'drizzle-orm';
 import type { Money } from '@/lib/core/money';
+import { briefTransaction } from '@/lib/db/brief-transaction';
 import { type Db, only } from '@/lib/db/db';
 import { charges, grants, leases, periodCaps } from '@/lib/db/schema/ledger';
 import { runs, teams } from '@/lib/db/schema/teams';
@@ -81,7 +82,7 @@ export const raiseGrant = (db: Db, runId: string, amount: Money) =>
 
 /** Runs take turns at this, so that no money is granted twice. */
 export const takeGrant = (db: Db, runId: string, wanted: Money): Promise<Money> =>
-  db.transaction(async (tx) => {
+  briefTransaction(db, async (tx) => {
     await tx.execute(sql`select pg_advisory_xact_lock(hashtext('headcount grants'))`);
     const { room, spent } = await roomFor(tx, runId);
     const amount = Math.min(wanted, spent + room);

@@ -1,4 +1,5 @@
 import type { Event } from '@/lib/core/event';
+import { briefTransaction } from '@/lib/db/brief-transaction';
 import { commitAll, draftCommit, type QueuedJob } from '@/lib/db/commit';
 import type { Database, Db } from '@/lib/db/db';
 import { GroupCommit } from '@/lib/db/group-commit';
@@ -102,13 +103,13 @@ export class Changes {
     if (applyAll(state, batch)) return undefined;
     const committed =
       state.outbox.extras.length > 0
-        ? await this.db.transaction((tx) => this.save(state, tx))
+        ? await briefTransaction(this.db, (tx) => this.save(state, tx))
         : await this.save(state);
     return committed && [state, committed];
   }
 
   private underLock(runId: string, batch: Set<Request>): Promise<[RunState, Committed]> {
-    return this.db.transaction(async (tx) => {
+    return briefTransaction(this.db, async (tx) => {
       for (;;) {
         const state = new RunState(await loadLocked(tx, runId), this.patterns);
         const failure = applyAll(state, batch);

@@ -2,6 +2,7 @@ import { eq } from 'drizzle-orm';
 import { newId } from '@/lib/core/id';
 import type { Money } from '@/lib/core/money';
 import { refused } from '@/lib/core/problem';
+import { briefTransaction } from '@/lib/db/brief-transaction';
 import { commitAll, draftCommit } from '@/lib/db/commit';
 import { only, sqlStateOf } from '@/lib/db/db';
 import { into } from '@/lib/db/rows';
@@ -32,33 +33,31 @@ export async function openRun(
   const runId = newId('run');
   const chore = newChore(runId, { do: 'plan' });
   const createdAt = new Date();
-  await db
-    .transaction(async (tx) => {
-      const isNew = typeof given !== 'string';
-      const team = isNew
-        ? {
-            ...given,
-            ...(await homeOfNewTeam(tx, machine)),
-            id: newId('team'),
-            allowedHosts: [],
-            version: 0,
-            createdAt,
-          }
-        : only(await tx.select().from(teams).where(eq(teams.id, given)));
-      const granted = !team.demo && hasCap(await readCaps(tx)) ? 0 : null;
-      const empty = { granted, setAside: 0, spent: 0, assumed: 0, reserved: 0 };
-      const writes = [
-        into(teams, isNew ? [team] : []),
-        into(runs, [{ ...run, id: runId, teamId: team.id, status: 'running', createdAt }]),
-        into(leases, [{ id: runId, runId, parentId: null, ceiling: allowance, ...empty }]),
-        into(attachments, attached.length > 0 ? [{ runId, blocks: attached }] : []),
-        into(chores, [chore]),
-      ];
-      await commitAll(within(tx), [draftCommit(null, writes, [jobFor(team, runId, 'chore', chore)])]);
-    })
-    .catch((error) => {
-      if (sqlStateOf(error) !== UNIQUE_VIOLATION) throw error;
-      throw refused('This team has just been given another run. Send your message to that one.');
-    });
+  await briefTransaction(db, async (tx) => {
+    const isNew = typeof given !== 'string';
+    const team = isNew
+      ? {
+          ...given,
+          ...(await homeOfNewTeam(tx, machine)),
+          id: newId('team'),
+          allowedHosts: [],
+          version: 0,
+          createdAt,
+        }
+      : only(await tx.select().from(teams).where(eq(teams.id, given)));
+    const granted = !team.demo && hasCap(await readCaps(tx)) ? 0 : null;
+    const empty = { granted, setAside: 0, spent: 0, assumed: 0, reserved: 0 };
+    const writes = [
+      into(teams, isNew ? [team] : []),
+      into(runs, [{ ...run, id: runId, teamId: team.id, status: 'running', createdAt }]),
+      into(leases, [{ id: runId, runId, parentId: null, ceiling: allowance, ...empty }]),
+      into(attachments, attached.length > 0 ? [{ runId, blocks: attached }] : []),
+      into(chores, [chore]),
+    ];
+    await commitAll(within(tx), [draftCommit(null, writes, [jobFor(team, runId, 'chore', chore)])]);
+  }).catch((error) => {
+    if (sqlStateOf(error) !== UNIQUE_VIOLATION) throw error;
+    throw refused('This team has just been given another run. Send your message to that one.');
+  });
   return runId;
 }
