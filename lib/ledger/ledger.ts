@@ -43,6 +43,11 @@ export class Ledger {
     return this.leases.lookUp(id) ?? this.leases.add({ id, runId: this.runId, parentId, ceiling, ...empty });
   }
 
+  /** An earlier hire with this handle may have opened the lease and never begun. Its terms do not carry over. */
+  openForHire(id: string, parentId: string, ceiling: Money | null): void {
+    this.leases.edit(this.open(id, parentId, ceiling), { parentId, ceiling });
+  }
+
   setCeiling(lease: Lease, ceiling: Money): void {
     this.leases.edit(lease, { ceiling });
   }

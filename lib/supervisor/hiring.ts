@@ -1,7 +1,7 @@
 import { formatUsd, fromUsd, type Money } from '@/lib/core/money';
 import { badInput, refused } from '@/lib/core/problem';
 import { prompt } from '@/lib/core/prompt';
-import { oneLine } from '@/lib/core/text';
+import { oneLine, storable } from '@/lib/core/text';
 import { HEADCOUNT, OWNER } from '@/lib/core/words';
 import { markClosed } from './abandon';
 import { begin } from './assignments';
@@ -41,10 +41,12 @@ function checkHire(state: RunState, manager: Agent, handle: string): void {
 
 /** Starts the hire at once when hires are auto, and otherwise raises its card. */
 export function requestHire(state: RunState, manager: Agent, hire: Hire): 'started' | 'asked' {
-  const { head: handle, need, plan } = hire;
+  const { head: handle, need, plan, referee } = hire;
   checkHire(state, manager, handle);
   const assignment = propose(state, {
     ...hire,
+    // No program can be started with a NUL in its arguments.
+    referee: referee && { ...referee, command: storable(referee.command) },
     reportsTo: manager.handle,
     judge: null,
     base: hire.start,
@@ -71,7 +73,7 @@ const managerOf = (state: RunState, { reportsTo }: Assignment): Agent =>
   state.agent(reportsTo ?? state.run.head);
 
 export function acceptHire(state: RunState, assignment: Assignment, ceiling: Money | null): void {
-  state.ledger.open(assignment.leaseId, state.leaseOf(managerOf(state, assignment)).id, ceiling);
+  state.ledger.openForHire(assignment.leaseId, state.leaseOf(managerOf(state, assignment)).id, ceiling);
   begin(state, assignment);
 }
 
@@ -80,5 +82,14 @@ export function declineHire(state: RunState, assignment: Assignment, reason: str
   const text = prompt('mail/hire-denied', { handle: assignment.head, reason });
   markClosed(state, assignment);
   state.log(OWNER, manager.handle, 'directive', text);
+  deliver(state, manager, text, 'now');
+}
+
+/** Only the manager who wrote a referee can mend it, so that manager is told and the run goes on. */
+export function refuseReferee(state: RunState, assignment: Assignment, cause: string): void {
+  const manager = managerOf(state, assignment);
+  const text = prompt('mail/hire-refused', { handle: assignment.head, cause });
+  markClosed(state, assignment);
+  state.log(HEADCOUNT, manager.handle, 'directive', text);
   deliver(state, manager, text, 'now');
 }

@@ -75,6 +75,42 @@ describe('hires', () => {
     );
     expect(await headcount.rows()).toMatchObject([{ pattern: 'solo', success: false }]);
   });
+
+  test.each(['the tests pass', 'no such\0command'])(
+    'a hire whose referee is %j goes back to its manager, who can hire again on new terms',
+    async (referee) => {
+      const headcount = await startEngine({
+        script: cast({
+          lead: ({ step, allText }) => {
+            if (step === 0) return hire('w', { referee, budget: 5 });
+            const mustRehire = allText.includes('@w was not hired') && timesIn(allText, 'Started @w') === 1;
+            return mustRehire ? hire('w', { budget: 1 }) : WAIT;
+          },
+        }),
+      });
+      const run = await headcount.run(MANAGED);
+      expect([run.status, linesOf(run, 'finished')]).toEqual([
+        'done',
+        ['w finished lead', 'lead finished owner'],
+      ]);
+      expect(timesIn(headcount.requestsOf('lead').at(-1)!.allText, '@w was not hired')).toBe(1);
+      expect(headcount.requestsOf('w')[0]!.firstText).toContain('$1.00');
+    },
+  );
+
+  test('a broken set-up holds the run, and is not blamed on a hire’s referee', async () => {
+    const headcount = await startEngine({ script: cast({ lead: [hire('w', { referee: REFEREE }), WAIT] }) });
+    const run = await headcount.run({
+      ...MANAGED,
+      repo: brokenRepository(),
+      setup: 'echo no registry; exit 1',
+    });
+    expect([run.status, openCard(run, 'retry').title]).toEqual([
+      'held',
+      expect.stringContaining('no registry'),
+    ]);
+    expect(headcount.requestsOf('lead').at(-1)!.allText).not.toContain('was not hired');
+  });
 });
 
 describe('work between checkouts', () => {

@@ -2,6 +2,7 @@ import { refused } from '@/lib/core/problem';
 import { clip, oneLine } from '@/lib/core/text';
 import { HEADCOUNT } from '@/lib/core/words';
 import { close } from '@/lib/supervisor/closing';
+import { refuseReferee } from '@/lib/supervisor/hiring';
 import { startPattern, tellPattern } from '@/lib/supervisor/protocol';
 import type { Assignment } from '@/lib/supervisor/records';
 import type { Check, Referee } from '@/lib/workspace/types';
@@ -18,8 +19,7 @@ export const refereedAssignment = (context: ChoreContext, id: string): Promise<R
     return { ...assignment, referee };
   });
 
-/** A broken environment says nothing of the work, so it holds the run and never counts as a failure. */
-export async function runReferee(
+async function tryReferee(
   { services, chore, team, run, files, grip }: ChoreContext,
   { referee, base }: Pick<Refereed, 'referee' | 'base'>,
   commit: string,
@@ -28,13 +28,19 @@ export async function runReferee(
   if (!services.workspace.sandbox.works && !chore.permitted) {
     throw new NeedsLeave([environment.setup, referee.command].filter(Boolean).join('\n'));
   }
-  const result = await files.check({ referee, base, commit, environment, signal: grip.signal });
+  return files.check({ referee, base, commit, environment, signal: grip.signal });
+}
+
+/** A broken environment says nothing of the work, so it holds the run and never counts as a failure. */
+function unlessBroken(result: Check): Check {
   if (result.result === 'broken')
     throw refused(
       `The referee could not run. ${[...(result.missing ?? []), clip(result.output, CAUSE_LENGTH)].join('\n\n')}`,
     );
   return result;
 }
+
+export const runReferee: typeof tryReferee = async (...job) => unlessBroken(await tryReferee(...job));
 
 /** Work done with files held out is first moved back onto the base, which has them. */
 export async function checkWork(context: ChoreContext, assignment: Refereed, work: string): Promise<Check> {
@@ -52,7 +58,15 @@ export async function checkWork(context: ChoreContext, assignment: Refereed, wor
 export const baseline: ChoreWork<'baseline'> = async (context, { assignmentId }) => {
   const signing = await refereedAssignment(context, assignmentId);
   const { referee, base, brief } = signing;
-  const before = await runReferee(context, signing, base);
+  const tried = await tryReferee(context, signing, base);
+  const isHire = signing.reportsTo !== null && signing.parentId === null;
+  if (tried.result === 'broken' && isHire) {
+    // If a command that cannot fail does run, the fault is in what the manager wrote.
+    await runReferee(context, { base, referee: { command: 'true', protect: [] } }, base);
+    const cause = clip(tried.output.trim(), CAUSE_LENGTH);
+    return (state) => refuseReferee(state, state.assignments.get(assignmentId), cause);
+  }
+  const before = unlessBroken(tried);
   const digest = await context.files.refereeDigest(referee, base);
   return (state) => {
     const assignment = state.assignments.get(assignmentId);
