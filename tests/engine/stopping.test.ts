@@ -1,6 +1,9 @@
-import { describe, expect, test } from 'vitest';
+import { sql } from 'drizzle-orm';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { fromUsd } from '@/lib/core/money';
+import { openRemote } from '@/lib/db/remote';
 import { charges } from '@/lib/db/schema/ledger';
+import { Grip } from '@/lib/supervisor/grip';
 import { say } from '@/simulator/moves';
 import { DATABASES, eventually, startEngine } from '../support/engine';
 import { latch } from '../support/installation';
@@ -51,4 +54,37 @@ test('a call that outlasts the grace is charged as assumed, and made again', asy
   expect(await headcount.settled(id)).toMatchObject({ status: 'done', report: 'Done.' });
   const booked = await headcount.engine.db.select().from(charges).orderBy(charges.at);
   expect(booked.map(({ assumed }) => assumed)).toEqual([true, false]);
+});
+
+test.each([
+  ['call', 'reservations'],
+  ['command', 'charges'],
+])('a %s whose start is being committed as the process stops is made once, later', async (_, table) => {
+  const headcount = await startEngine({
+    engine: { graceMs: 60_000 },
+    script: ({ step, lastText }) => (step === 0 ? bash('echo ran >> log; cat log') : say(lastText.trim())),
+  });
+  const leave = vi.spyOn(Grip.prototype, 'leave');
+  const { db, close } = await openRemote(headcount.options.databaseUrl!);
+  onTestFinished(() => close().then(() => leave.mockRestore()));
+
+  const { id, restarted } = await db.transaction(async (tx) => {
+    await tx.execute(sql.raw(`lock table ${table} in share mode`));
+    const { id } = await headcount.start();
+    await eventually(async () =>
+      expect(
+        await db.$count(
+          sql`pg_locks`,
+          sql`not granted and relation = ${table}::regclass and database = (select oid from pg_database where datname = current_database())`,
+        ),
+      ).toBeGreaterThan(0),
+    );
+    const restarted = headcount.restart();
+    await eventually(() => expect(leave).toHaveBeenCalled());
+    return { id, restarted };
+  });
+  await restarted;
+
+  const run = await headcount.settled(id);
+  expect([run.report, fromUsd(run.spentUsd)]).toEqual(['ran', headcount.simulator.billNanos()]);
 });

@@ -1,5 +1,6 @@
 import { prompt } from '@/lib/core/prompt';
 import { answerCall } from '@/lib/supervisor/conversation';
+import { charge } from '@/lib/supervisor/funding';
 import { seekGrant } from '@/lib/supervisor/grants';
 import type { Grip } from '@/lib/supervisor/grip';
 import type { Services } from '@/lib/supervisor/services';
@@ -19,6 +20,7 @@ export async function runTurn(services: Services, grip: Grip, snapshot: Snapshot
   if (turn.team.travels && turn.agent.machine !== services.machine) await moveIn(turn, grip);
   let step = await turn.commit(reportInterruption(turn));
   while (step) {
+    if (grip.isLeaving) return void (await turn.commit(takeBack));
     turn.signal.throwIfAborted();
     step = await take(turn, step);
   }
@@ -40,6 +42,9 @@ async function take(turn: Turn, step: Step): Promise<Step | null> {
       return turn.commit(await saveWork(turn, step.patchSince));
   }
 }
+
+/** The stop came while the step's start was being committed. It has not begun, so it costs nothing. */
+const takeBack: Outcome = (state, agent) => charge(state, agent, 'nothing');
 
 /** The agent last worked on another machine, so any checkout that it has here is out of date. */
 async function moveIn({ files, services: { machine } }: Turn, grip: Grip): Promise<void> {
