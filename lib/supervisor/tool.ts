@@ -64,6 +64,10 @@ function describe(name: string, schema: z.ZodType): ToolDefinition {
   return { name, description: prompt(`tools/${name}`), input_schema: { ...shape, type: 'object' } };
 }
 
+/** Models write null for what they leave out. */
+const withoutNulls = (input: unknown): unknown =>
+  JSON.parse(JSON.stringify(input ?? {}), (_key, value) => value ?? undefined);
+
 /** Its description is `prompts/tools/<name>.md`. */
 export function defineTool<Input>({ input: schema, activity, run, ...traits }: Typed<Input>): Tool {
   let definition: ToolDefinition | undefined;
@@ -74,11 +78,11 @@ export function defineTool<Input>({ input: schema, activity, run, ...traits }: T
       return definition;
     },
     activity(input) {
-      const parsed = schema.safeParse(input);
+      const parsed = schema.safeParse(withoutNulls(input));
       return parsed.success ? activity(parsed.data) : `Calling ${traits.name}`;
     },
     async run(input, context) {
-      const parsed = schema.safeParse(input);
+      const parsed = schema.safeParse(withoutNulls(input));
       if (!parsed.success)
         throw badInput(`The input of ${traits.name} is wrong.\n${z.prettifyError(parsed.error)}`);
       return run(parsed.data, context);

@@ -64,6 +64,12 @@ describe('hires', () => {
     expect([run.status, run.agents.length]).toEqual(['done', 1]);
   });
 
+  test('null stands for a field that is left out', async () => {
+    const blanks = { prompt: null, care: null, budget: null, seed: { model: null } };
+    const headcount = await startEngine({ script: cast({ lead: [hire('w', blanks), WAIT] }) });
+    expect(linesOf(await headcount.run(MANAGED), 'finished')).toContain('w finished lead');
+  });
+
   test('a hire’s own referee is rerun before its manager hears, and makes a row', async () => {
     const headcount = await startEngine({
       script: cast({ lead: [hire('w', { referee: REFEREE }), WAIT], w: [say('Fixed it, trust me.')] }),
