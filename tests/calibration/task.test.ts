@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { literalGlob } from '@/lib/calibration/task';
-import { matchGlobs } from '@/lib/workspace/referee-files';
+import { matchGlobs } from '@/lib/workspace/referee/referee-files';
 
 const FILES = [
   'app/[id]/(shop)/a.test.ts',

@@ -44,6 +44,8 @@ export async function openInstallation({
 
   const spawn = (args: string[], { cwd = folder, env = {}, input = '' }) =>
     execa(HEADCOUNT, args, {
+      // A clean stop waits for calls in flight, which is longer than execa would.
+      forceKillAfterDelay: false,
       cwd,
       env: { ...environment, ...env },
       extendEnv: false,
