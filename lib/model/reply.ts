@@ -42,7 +42,13 @@ function finish({ block, inputJson }: Draft): Block[] {
     case 'thinking':
       return block.signature ? [{ ...block, thinking: block.thinking.toWellFormed() }] : [];
     case 'tool_use':
-      return [{ ...block, input: wellFormed(inputJson ? toolInput(inputJson) : block.input) }];
+      return [
+        {
+          ...block,
+          name: block.name.toWellFormed(),
+          input: wellFormed(inputJson ? toolInput(inputJson) : block.input),
+        },
+      ];
     default:
       return [block];
   }
