@@ -12,7 +12,7 @@ import { searchFacts } from '@/lib/memory/search';
 import { snapshotOf } from '@/lib/memory/snapshot';
 import { insertFacts, writing } from '@/lib/memory/store';
 import { allFacts, headOf } from '@/lib/memory/view';
-import { RECALLED } from '@/lib/supervisor/recall';
+import { RECALLED } from '@/lib/supervisor/memory/recall';
 import { inspectRepository } from '@/lib/workspace/repository';
 import { openWorkspace } from '@/lib/workspace/workspace';
 import { startPostgres } from '@/tests/support/postgres-server';

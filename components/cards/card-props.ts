@@ -1,5 +1,5 @@
 import type { CardView, RunView } from '@/lib/owner/views';
-import type { CardDetail, CardKind } from '@/lib/supervisor/card-detail';
+import type { CardDetail, CardKind } from '@/lib/supervisor/cards/card-detail';
 
 export interface Decidable {
   card: CardView;

@@ -1,6 +1,6 @@
 import { useId } from 'react';
 import { formatUsd } from '@/lib/core/money';
-import type { Extra } from '@/lib/supervisor/card-detail';
+import type { Extra } from '@/lib/supervisor/cards/card-detail';
 import { Choice } from './choice';
 
 interface ExtrasProps {

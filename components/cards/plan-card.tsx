@@ -12,7 +12,7 @@ import { Form, FormError, SubmitButton } from '@/components/ui/form';
 import { formatForecast } from '@/components/ui/format';
 import { useAction } from '@/components/ui/use-action';
 import type { Forecast, Plan } from '@/lib/planner/types';
-import type { Extra } from '@/lib/supervisor/card-detail';
+import type { Extra } from '@/lib/supervisor/cards/card-detail';
 import { CardFrame } from './card-frame';
 import type { CardProps, Decidable } from './card-props';
 import { Extras } from './extras';

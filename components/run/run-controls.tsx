@@ -5,7 +5,7 @@ import { Field, Input } from '@/components/ui/field';
 import { optionalTextOf } from '@/components/ui/form-data';
 import { FormDialog } from '@/components/ui/form-dialog';
 import { hasEnded } from '@/lib/core/words';
-import type { CardKind } from '@/lib/supervisor/card-detail';
+import type { CardKind } from '@/lib/supervisor/cards/card-detail';
 import { ClosingReport } from './closing-report';
 import type { RunProps } from './run-props';
 

@@ -5,7 +5,7 @@ import { badInput } from '@/lib/core/problem';
 import { prompt } from '@/lib/core/prompt';
 import { oneLine } from '@/lib/core/text';
 import type { Block } from '@/lib/model/types';
-import { textBlock } from '@/lib/supervisor/conversation';
+import { textBlock } from '@/lib/supervisor/turn/conversation';
 
 const MOST = {
   files: 10,

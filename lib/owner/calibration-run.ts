@@ -12,7 +12,7 @@ import { sumBy } from '@/lib/planner/maths';
 import { shapeKey } from '@/lib/planner/shapes';
 import type { Plan, PlanRequest } from '@/lib/planner/types';
 import { list, Wording } from '@/lib/planner/wording';
-import { computePlan } from '@/lib/supervisor/planning';
+import { computePlan } from '@/lib/supervisor/run/planning';
 import type { Provider } from '@/lib/supervisor/services';
 import { noKeyFor } from '@/lib/supervisor/turn/call-failure';
 import { calibrationsOf, recordOn, tasksAmong } from './calibration-record';

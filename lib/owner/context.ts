@@ -1,5 +1,5 @@
-import type { Changes } from '@/lib/supervisor/changes';
 import type { Services } from '@/lib/supervisor/services';
+import type { Changes } from '@/lib/supervisor/state/changes';
 
 export interface Demo {
   name: string;

@@ -1,5 +1,5 @@
 import type { Block } from '@/lib/model/types';
-import { lastHeadedBy, shapeFor } from '@/lib/supervisor/follow-ups';
+import { lastHeadedBy, shapeFor } from '@/lib/supervisor/assignments/follow-ups';
 import type { Context } from './context';
 import { draftPlan, submitDraft } from './draft';
 

@@ -7,8 +7,8 @@ import { runs, teams } from '@/lib/db/schema/teams';
 import type { Context } from '@/lib/owner/context';
 import { splitBy } from '@/lib/payoff/group';
 import { allRows } from '@/lib/payoff/store';
-import { recordOutcome } from '@/lib/supervisor/attempts';
-import type { RunState } from '@/lib/supervisor/state';
+import { recordOutcome } from '@/lib/supervisor/assignments/attempts';
+import type { RunState } from '@/lib/supervisor/state/state';
 
 function audit(state: RunState, outcome: 'pass' | 'fail', note: string): void {
   if (state.run.outcome === outcome) return;

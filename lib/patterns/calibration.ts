@@ -8,7 +8,7 @@ import { oneLine } from '@/lib/core/text';
 import { agents } from '@/lib/db/schema/teams';
 import { shapeKey } from '@/lib/planner/shapes';
 import { guessTaskType } from '@/lib/planner/task-type';
-import { OVER_ITS_CAP, type Terms } from '@/lib/supervisor/delegation';
+import { OVER_ITS_CAP, type Terms } from '@/lib/supervisor/assignments/delegation';
 import type { Brief, Effect, JobContext, Pattern, PatternEvent, Step } from '@/lib/supervisor/pattern';
 import { type Entry, hireIdleHead } from './members';
 

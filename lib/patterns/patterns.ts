@@ -1,4 +1,4 @@
-import type { Patterns } from '@/lib/supervisor/state';
+import type { Patterns } from '@/lib/supervisor/state/state';
 import { acceptance } from './acceptance';
 import { calibration } from './calibration';
 import { ceo } from './ceo';

@@ -1,7 +1,7 @@
 import { matchFor } from '@/lib/calibration/challenger';
 import { formatUsd } from '@/lib/core/money';
 import { clip } from '@/lib/core/text';
-import type { Terms } from '@/lib/supervisor/delegation';
+import type { Terms } from '@/lib/supervisor/assignments/delegation';
 import type { Brief, Effect, JobContext, Pattern } from '@/lib/supervisor/pattern';
 import { type Entry, hireIdleHead } from './members';
 import {

@@ -13,7 +13,7 @@ import { veilingEvents } from '@/lib/owner/runs/veil';
 import { DEFAULT_SETTINGS, readSettings } from '@/lib/owner/settings-store';
 import { startRoutine } from '@/lib/owner/unattended/routine';
 import { ALL_PATTERNS } from '@/lib/patterns/patterns';
-import { checkIn, machineAt } from '@/lib/supervisor/machine';
+import { checkIn, machineAt } from '@/lib/supervisor/claims/machine';
 import type { Services } from '@/lib/supervisor/services';
 import { Supervisor } from '@/lib/supervisor/supervisor';
 import type { Tool } from '@/lib/supervisor/tool';

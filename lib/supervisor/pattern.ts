@@ -4,7 +4,7 @@ import type { Db } from '@/lib/db/db';
 import type { Finding } from '@/lib/memory/finding';
 import type { Plan } from '@/lib/planner/types';
 import type { Check, Referee, SandboxStatus, TeamFiles } from '@/lib/workspace/types';
-import type { Extra, Gate } from './card-detail';
+import type { Extra, Gate } from './cards/card-detail';
 import type { Delivered, Slice } from './delivery/types';
 import type { Provider } from './services';
 

@@ -3,8 +3,8 @@ import type { Bus } from '@/lib/db/bus';
 import type { Db } from '@/lib/db/db';
 import type { Endpoint, Model } from '@/lib/model/types';
 import type { Environment, Workspace } from '@/lib/workspace/types';
-import type { Run, Team } from './records';
-import type { Patterns } from './state';
+import type { Run, Team } from './state/records';
+import type { Patterns } from './state/state';
 import type { Tool } from './tool';
 
 /** A server that answers as SearXNG does, and what the owner pays it for a query. */

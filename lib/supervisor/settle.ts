@@ -1,17 +1,17 @@
 import type { RunStatus } from '@/lib/core/words';
-import { workThroughAgenda } from './agenda';
-import { syncBudgetCard } from './budget-card';
-import { openCards } from './cards';
-import { giveUpRunaways } from './delegation';
+import { workThroughAgenda } from './assignments/agenda';
+import { giveUpRunaways } from './assignments/delegation';
+import { startFollowUps } from './assignments/follow-ups';
+import { openCards } from './cards/cards';
 import { awaitsOwner } from './delivery/hooks';
-import { startFollowUps } from './follow-ups';
-import { returnUnusedGrant } from './grants';
-import { topAssignment } from './hierarchy';
-import { shareMoney } from './holds';
+import { syncBudgetCard } from './money/budget-card';
+import { returnUnusedGrant } from './money/grants';
+import { shareMoney } from './money/holds';
 import type { Result } from './pattern';
-import { endRun } from './run-end';
-import type { RunState } from './state';
-import { windDown } from './wind-down';
+import { endRun } from './run/run-end';
+import { windDown } from './run/wind-down';
+import type { RunState } from './state/state';
+import { topAssignment } from './team/hierarchy';
 
 /** Draws the consequences of a change, in the commit that makes it, so that no rule has to remember them. */
 export function settle(state: RunState): void {

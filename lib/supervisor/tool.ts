@@ -4,11 +4,11 @@ import { badInput } from '@/lib/core/problem';
 import { prompt } from '@/lib/core/prompt';
 import type { ToolDefinition } from '@/lib/model/types';
 import type { Checkout, TeamFiles } from '@/lib/workspace/types';
-import type { CardDraft } from './cards';
+import type { CardDraft } from './cards/cards';
 import type { Kit } from './pattern';
-import type { Agent, Run, Team } from './records';
 import type { Provider, Services } from './services';
-import type { RunState } from './state';
+import type { Agent, Run, Team } from './state/records';
+import type { RunState } from './state/state';
 
 export interface ToolContext {
   readonly services: Services;

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { ask as askQuestion } from '@/lib/supervisor/questions';
+import { ask as askQuestion } from '@/lib/supervisor/cards/questions';
 import { defineTool } from '@/lib/supervisor/tool';
 import { words } from './fields';
 import { WITH_COLLEAGUES } from './kits';

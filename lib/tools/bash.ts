@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { commandCard } from '@/lib/supervisor/confinement';
+import { commandCard } from '@/lib/supervisor/cards/confinement';
 import { defineTool } from '@/lib/supervisor/tool';
 import { words } from './fields';
 import { WITH_CHECKOUT } from './kits';

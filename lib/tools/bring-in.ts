@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { refused } from '@/lib/core/problem';
 import { prompt } from '@/lib/core/prompt';
-import { send } from '@/lib/supervisor/messages';
+import { send } from '@/lib/supervisor/team/messages';
 import { defineTool } from '@/lib/supervisor/tool';
 import { handle } from './fields';
 import { MANAGERS } from './kits';

@@ -5,7 +5,7 @@ import { refused } from '@/lib/core/problem';
 import { clip, storable } from '@/lib/core/text';
 import type { Db } from '@/lib/db/db';
 import { type McpTool, mcpServers } from '@/lib/db/schema/connections';
-import type { Team } from '@/lib/supervisor/records';
+import type { Team } from '@/lib/supervisor/state/records';
 import type { Tool } from '@/lib/supervisor/tool';
 import { WITH_COLLEAGUES } from './kits';
 import { withServer } from './mcp-client';

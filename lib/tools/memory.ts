@@ -7,8 +7,8 @@ import { MAX_CITES, MAX_FACT_LENGTH } from '@/lib/memory/fact';
 import { fileFindings } from '@/lib/memory/filing';
 import { snapshotOf } from '@/lib/memory/snapshot';
 import { factsById } from '@/lib/memory/store';
-import { note, proposerOf } from '@/lib/supervisor/memory';
-import { recall, recallableProject } from '@/lib/supervisor/recall';
+import { recall, recallableProject } from '@/lib/supervisor/memory/recall';
+import { note, proposerOf } from '@/lib/supervisor/memory/remember';
 import { defineTool, type Tool, type ToolContext } from '@/lib/supervisor/tool';
 import { WITH_CHECKOUT, WITH_COLLEAGUES } from './kits';
 

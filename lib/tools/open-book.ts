@@ -1,8 +1,8 @@
 import { refused } from '@/lib/core/problem';
-import { delegationOf } from '@/lib/supervisor/hierarchy';
-import { patternOf } from '@/lib/supervisor/protocol';
-import type { Agent } from '@/lib/supervisor/records';
-import type { RunState } from '@/lib/supervisor/state';
+import { patternOf } from '@/lib/supervisor/assignments/protocol';
+import type { Agent } from '@/lib/supervisor/state/records';
+import type { RunState } from '@/lib/supervisor/state/state';
+import { delegationOf } from '@/lib/supervisor/team/hierarchy';
 
 /** A task taken from a project's history has its solution in public, where the web could show it. */
 export function requireOpenBook(state: RunState, agent: Agent): void {

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { clip } from '@/lib/core/text';
-import { changesSince } from '@/lib/supervisor/diffs';
+import { changesSince } from '@/lib/supervisor/run/diffs';
 import { defineTool } from '@/lib/supervisor/tool';
 import { handle } from './fields';
 import { MANAGERS } from './kits';

@@ -1,11 +1,11 @@
 import { z } from 'zod';
 import { badInput, refused } from '@/lib/core/problem';
 import { OWNER } from '@/lib/core/words';
-import type { CardDraft } from '@/lib/supervisor/cards';
-import { delegationOf, isUnder, openAssignmentOf, superiorsOf } from '@/lib/supervisor/hierarchy';
-import { send as sendMessage } from '@/lib/supervisor/messages';
-import type { Agent } from '@/lib/supervisor/records';
-import type { RunState } from '@/lib/supervisor/state';
+import type { CardDraft } from '@/lib/supervisor/cards/cards';
+import type { Agent } from '@/lib/supervisor/state/records';
+import type { RunState } from '@/lib/supervisor/state/state';
+import { delegationOf, isUnder, openAssignmentOf, superiorsOf } from '@/lib/supervisor/team/hierarchy';
+import { send as sendMessage } from '@/lib/supervisor/team/messages';
 import { defineTool } from '@/lib/supervisor/tool';
 import { handle, words } from './fields';
 import { WITH_COLLEAGUES } from './kits';

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { refused } from '@/lib/core/problem';
-import { abandon } from '@/lib/supervisor/abandon';
-import { workOutFor } from '@/lib/supervisor/hierarchy';
-import { deliver } from '@/lib/supervisor/inbox';
+import { abandon } from '@/lib/supervisor/assignments/abandon';
+import { workOutFor } from '@/lib/supervisor/team/hierarchy';
+import { deliver } from '@/lib/supervisor/team/inbox';
 import { defineTool } from '@/lib/supervisor/tool';
 import { handle } from './fields';
 import { MANAGERS } from './kits';

@@ -1,8 +1,8 @@
 import { refused } from '@/lib/core/problem';
-import { isUnder } from '@/lib/supervisor/hierarchy';
-import { vetoOf } from '@/lib/supervisor/protocol';
-import type { Agent } from '@/lib/supervisor/records';
-import type { RunState } from '@/lib/supervisor/state';
+import { vetoOf } from '@/lib/supervisor/assignments/protocol';
+import type { Agent } from '@/lib/supervisor/state/records';
+import type { RunState } from '@/lib/supervisor/state/state';
+import { isUnder } from '@/lib/supervisor/team/hierarchy';
 
 /** A manager's tools reach only those below it. */
 export function workerOf(state: RunState, manager: Agent, handle: string): Agent {

@@ -2,7 +2,7 @@ import { sql } from 'drizzle-orm';
 import { expect, onTestFinished, test } from 'vitest';
 import { openRemote } from '@/lib/db/remote';
 import { ALL_PATTERNS } from '@/lib/patterns/patterns';
-import { Changes } from '@/lib/supervisor/changes';
+import { Changes } from '@/lib/supervisor/state/changes';
 import { say } from '@/simulator/moves';
 import { startEngine } from '../support/engine';
 import { createTestDatabase } from '../support/postgres';

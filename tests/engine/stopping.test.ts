@@ -3,7 +3,7 @@ import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { fromUsd } from '@/lib/core/money';
 import { openRemote } from '@/lib/db/remote';
 import { charges } from '@/lib/db/schema/ledger';
-import { Grip } from '@/lib/supervisor/grip';
+import { Grip } from '@/lib/supervisor/claims/grip';
 import { say } from '@/simulator/moves';
 import { DATABASES, eventually, startEngine } from '../support/engine';
 import { latch } from '../support/installation';

@@ -1,7 +1,7 @@
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { ALL_PATTERNS } from '@/lib/patterns/patterns';
+import { RECALL_BUDGET } from '@/lib/supervisor/memory/recall';
 import type { Effect, Pattern } from '@/lib/supervisor/pattern';
-import { RECALL_BUDGET } from '@/lib/supervisor/recall';
 import { type Move, say, use } from '@/simulator/moves';
 import { brokenRepository, FIXED, REFEREE, write } from '@/tests/engine/fixtures';
 import { cast } from '@/tests/support/cast';

@@ -35,7 +35,11 @@ describe('a reply', () => {
   test.each([
     ['thinking cut by max_tokens', { thinking: 'hm '.repeat(500), text: 'Hi' }, []],
     ['blank text', use('bash', {}, '\n\n'), ['thinking', 'tool_use']],
-    ['half an emoji', use('bash', { '\ud83d': ['\ud83d'] }, 'Hi \ud83d'), ['thinking', 'text', 'tool_use']],
+    [
+      'half an emoji',
+      use('bash\ud83d', { '\ud83d': ['\ud83d'] }, 'Hi \ud83d'),
+      ['thinking', 'text', 'tool_use'],
+    ],
     ['a tool call cut by max_tokens', use('bash', { command: 'x'.repeat(900) }), ['thinking', 'tool_use']],
   ])('with %s can be sent back', async (_, move, kept) => {
     const provider = await simulate(({ lastText }) => (lastText === 'Hello' ? move : say('Fine')));

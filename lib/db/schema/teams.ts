@@ -5,10 +5,10 @@ import { createdAt, exactJson, moment, money, prose } from '@/lib/db/columns';
 import { searchable } from '@/lib/db/searchable';
 import type { Block, ToolDefinition } from '@/lib/model/types';
 import type { Assessment, Plan, PlanRequest } from '@/lib/planner/types';
-import type { CardDetail, CardStatus } from '@/lib/supervisor/card-detail';
+import type { CardDetail, CardStatus } from '@/lib/supervisor/cards/card-detail';
 import type { Delivery } from '@/lib/supervisor/delivery/types';
 import type { Brief, Kit, Result } from '@/lib/supervisor/pattern';
-import type { Attempt, Errand, Move, Next, Question, Wait, Wakes } from '@/lib/supervisor/progress';
+import type { Attempt, Errand, Move, Next, Question, Wait, Wakes } from '@/lib/supervisor/state/progress';
 import type { Check, Referee } from '@/lib/workspace/types';
 
 /** Who may run a turn or a chore. A new fence makes every write of the former claimant fail. */

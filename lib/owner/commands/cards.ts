@@ -10,9 +10,9 @@ import { changeRun, findCard, showRun } from '@/lib/owner/runs/show';
 import { veiledCard } from '@/lib/owner/runs/veil';
 import { cardSchema } from '@/lib/owner/views/card';
 import { runSchema } from '@/lib/owner/views/run';
-import { answerCard } from '@/lib/supervisor/answers';
-import { byUrgency } from '@/lib/supervisor/cards';
-import { asPlanned, computePlan, offerPlan } from '@/lib/supervisor/planning';
+import { answerCard } from '@/lib/supervisor/cards/answers';
+import { byUrgency } from '@/lib/supervisor/cards/cards';
+import { asPlanned, computePlan, offerPlan } from '@/lib/supervisor/run/planning';
 import { awaitDelivery } from './delivery';
 
 export const cardCommands = {

@@ -12,7 +12,7 @@ import { answerByPublishing, answerBySendingBack } from '@/lib/supervisor/delive
 import { deployCommandsOf, offerDeploy } from '@/lib/supervisor/delivery/deploy-card';
 import { canOfferMerge, offerResult } from '@/lib/supervisor/delivery/hooks';
 import type { DeliveryErrand } from '@/lib/supervisor/delivery/types';
-import type { Card } from '@/lib/supervisor/records';
+import type { Card } from '@/lib/supervisor/state/records';
 import { requireBranchName } from '@/lib/workspace/delivery/publish';
 
 const MOST_COMMENTS = 100;

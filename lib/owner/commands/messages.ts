@@ -13,13 +13,13 @@ import { requireSighted } from '@/lib/owner/runs/blind-trial';
 import { showRun } from '@/lib/owner/runs/show';
 import { awaitHiring } from '@/lib/owner/runs/waiting';
 import { runSchema } from '@/lib/owner/views/run';
-import { enclose } from '@/lib/supervisor/attachments';
 import { mustFinish } from '@/lib/supervisor/delivery/hooks';
-import { isInRun, openAssignmentOf } from '@/lib/supervisor/hierarchy';
-import { noSuchRun } from '@/lib/supervisor/load';
-import { send } from '@/lib/supervisor/messages';
-import type { Agent } from '@/lib/supervisor/records';
-import type { RunState } from '@/lib/supervisor/state';
+import { noSuchRun } from '@/lib/supervisor/state/load';
+import type { Agent } from '@/lib/supervisor/state/records';
+import type { RunState } from '@/lib/supervisor/state/state';
+import { isInRun, openAssignmentOf } from '@/lib/supervisor/team/hierarchy';
+import { send } from '@/lib/supervisor/team/messages';
+import { enclose } from '@/lib/supervisor/turn/attachments';
 
 const NOT_BEGUN = 'This run has not begun, so it has no members. Approve its plan card first.';
 const WOULD_MARK =

@@ -11,7 +11,7 @@ import { showRun } from '@/lib/owner/runs/show';
 import type { TranscriptPart } from '@/lib/owner/views';
 import { runSchema, runSummarySchema } from '@/lib/owner/views/run';
 import { transcriptEntrySchema } from '@/lib/owner/views/transcript';
-import { changesSince, NO_CHANGES, resultDiff } from '@/lib/supervisor/diffs';
+import { changesSince, NO_CHANGES, resultDiff } from '@/lib/supervisor/run/diffs';
 
 function partsOf(block: Block): TranscriptPart[] {
   switch (block.type) {

@@ -9,7 +9,7 @@ import { action, query } from '@/lib/owner/command';
 import { nothing, usd } from '@/lib/owner/fields';
 import { blindRunIds } from '@/lib/owner/runs/blind-trial';
 import { breakDownSpend } from '@/lib/owner/spend-breakdown';
-import { returnGrant } from '@/lib/supervisor/grants';
+import { returnGrant } from '@/lib/supervisor/money/grants';
 
 const orNull = (amount: Money | null) => (amount === null ? null : toUsd(amount));
 

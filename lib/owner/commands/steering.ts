@@ -6,13 +6,13 @@ import { handle, ofRun, oneOf, usd } from '@/lib/owner/fields';
 import { changeRun } from '@/lib/owner/runs/show';
 import { awaitHiring } from '@/lib/owner/runs/waiting';
 import { runSchema } from '@/lib/owner/views/run';
-import { answerCard } from '@/lib/supervisor/answers';
-import { recordOutcome } from '@/lib/supervisor/attempts';
-import { addMoney, heldForMoney } from '@/lib/supervisor/budget-card';
-import { closeCard, openCards } from '@/lib/supervisor/cards';
-import { stopTurn } from '@/lib/supervisor/interrupt';
-import { stopRun, wrapUp } from '@/lib/supervisor/run-end';
-import type { RunState } from '@/lib/supervisor/state';
+import { recordOutcome } from '@/lib/supervisor/assignments/attempts';
+import { answerCard } from '@/lib/supervisor/cards/answers';
+import { closeCard, openCards } from '@/lib/supervisor/cards/cards';
+import { addMoney, heldForMoney } from '@/lib/supervisor/money/budget-card';
+import { stopRun, wrapUp } from '@/lib/supervisor/run/run-end';
+import type { RunState } from '@/lib/supervisor/state/state';
+import { stopTurn } from '@/lib/supervisor/team/interrupt';
 
 const BY_OWNER = 'Stopped by the owner.';
 

@@ -13,8 +13,8 @@ import { agentView } from '@/lib/owner/runs/present';
 import { isOnASide } from '@/lib/owner/runs/veil';
 import type { TeamSummary, TeamView } from '@/lib/owner/views';
 import { teamSchema, teamSummarySchema } from '@/lib/owner/views/team';
-import { answerCard } from '@/lib/supervisor/answers';
-import { openCards } from '@/lib/supervisor/cards';
+import { answerCard } from '@/lib/supervisor/cards/answers';
+import { openCards } from '@/lib/supervisor/cards/cards';
 
 const MOST_LISTED = 200;
 

@@ -4,7 +4,7 @@ import type { Db } from '@/lib/db/db';
 import type { Project } from '@/lib/db/schema/projects';
 import type { Context } from '@/lib/owner/context';
 import type { Need } from '@/lib/owner/need';
-import type { Run, Team } from '@/lib/supervisor/records';
+import type { Run, Team } from '@/lib/supervisor/state/records';
 import { withoutCredentials } from '@/lib/workspace/environment';
 import { commandLine } from '@/lib/workspace/referee/referee-files';
 import { inspectRepository, startingAt } from '@/lib/workspace/repository';

@@ -2,9 +2,9 @@ import { and, eq, isNull } from 'drizzle-orm';
 import { refused } from '@/lib/core/problem';
 import { runs } from '@/lib/db/schema/teams';
 import type { Context } from '@/lib/owner/context';
-import { canProve } from '@/lib/supervisor/attempts';
-import { topAssignment } from '@/lib/supervisor/hierarchy';
-import type { RunState } from '@/lib/supervisor/state';
+import { canProve } from '@/lib/supervisor/assignments/attempts';
+import type { RunState } from '@/lib/supervisor/state/state';
+import { topAssignment } from '@/lib/supervisor/team/hierarchy';
 import { HIDDEN } from './veil';
 
 /** A trial that no referee can decide, and that the owner has yet to judge. */

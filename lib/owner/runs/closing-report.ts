@@ -6,7 +6,7 @@ import { readings } from '@/lib/db/schema/context';
 import { traffic } from '@/lib/db/schema/teams';
 import type { Context } from '@/lib/owner/context';
 import { deployState, findingOf } from '@/lib/supervisor/delivery/wording';
-import type { Agent, Line, Run, Seat } from '@/lib/supervisor/records';
+import type { Agent, Line, Run, Seat } from '@/lib/supervisor/state/records';
 import { requireSighted } from './blind-trial';
 import { code, quote, section } from './markdown';
 import { runView } from './present';

@@ -1,13 +1,13 @@
 import { toUsd } from '@/lib/core/money';
 import type { Lease } from '@/lib/ledger/ledger';
 import type { AgentView, CardView, RunSummary, RunView, TrafficLine } from '@/lib/owner/views';
-import { byUrgency } from '@/lib/supervisor/cards';
+import { patternOf } from '@/lib/supervisor/assignments/protocol';
+import { byUrgency } from '@/lib/supervisor/cards/cards';
 import { canOfferMerge } from '@/lib/supervisor/delivery/hooks';
-import { isInRun, topAssignment } from '@/lib/supervisor/hierarchy';
-import type { Errand } from '@/lib/supervisor/progress';
-import { patternOf } from '@/lib/supervisor/protocol';
-import type { Agent, Card, Line, Run, Team } from '@/lib/supervisor/records';
-import type { RunState } from '@/lib/supervisor/state';
+import type { Errand } from '@/lib/supervisor/state/progress';
+import type { Agent, Card, Line, Run, Team } from '@/lib/supervisor/state/records';
+import type { RunState } from '@/lib/supervisor/state/state';
+import { isInRun, topAssignment } from '@/lib/supervisor/team/hierarchy';
 
 // Stored rows as the owner is shown them.
 

@@ -1,5 +1,5 @@
-import { changesSince, resultDiff } from '@/lib/supervisor/diffs';
-import type { Agent, Run } from '@/lib/supervisor/records';
+import { changesSince, resultDiff } from '@/lib/supervisor/run/diffs';
+import type { Agent, Run } from '@/lib/supervisor/state/records';
 import type { FileChange, TeamFiles } from '@/lib/workspace/types';
 
 import { code } from './markdown';

@@ -1,6 +1,6 @@
 import type { Event } from '@/lib/core/event';
 import type { CardView, RunView } from '@/lib/owner/views';
-import type { CardDetail } from '@/lib/supervisor/card-detail';
+import type { CardDetail } from '@/lib/supervisor/cards/card-detail';
 
 // The owner knows which two shapes are in a blind trial. Until they have judged, nothing may tell them whose
 // work is whose: not a member's words, and not how much it said or spent.

@@ -1,6 +1,6 @@
 import type { Context } from '@/lib/owner/context';
-import { findChore } from '@/lib/supervisor/errands';
-import type { Errand } from '@/lib/supervisor/progress';
+import { findChore } from '@/lib/supervisor/chores/errands';
+import type { Errand } from '@/lib/supervisor/state/progress';
 
 /** Events are only hints, so a waiter also looks for itself now and then. */
 const LOOK_AGAIN_MS = 1000;

@@ -6,9 +6,9 @@ import { leases } from '@/lib/db/schema/ledger';
 import { allowances, draws } from '@/lib/db/schema/standing';
 import { runs } from '@/lib/db/schema/teams';
 import type { Context } from '@/lib/owner/context';
-import { answerCard } from '@/lib/supervisor/answers';
-import { openCards } from '@/lib/supervisor/cards';
-import type { Run } from '@/lib/supervisor/records';
+import { answerCard } from '@/lib/supervisor/cards/answers';
+import { openCards } from '@/lib/supervisor/cards/cards';
+import type { Run } from '@/lib/supervisor/state/records';
 
 /** A live run counts for its whole cap, and an ended one for what it spent of that. */
 export async function usedOf(db: Db, allowanceId: string): Promise<Money> {

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { CardDetail } from '@/lib/supervisor/card-detail';
+import type { CardDetail } from '@/lib/supervisor/cards/card-detail';
 import { openObject, time } from './parts';
 
 export const cardSchema = z.object({

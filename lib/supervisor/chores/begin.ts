@@ -1,6 +1,6 @@
-import { begin } from '@/lib/supervisor/assignments';
-import { attachedTo, enclose } from '@/lib/supervisor/attachments';
-import { proposeRun } from '@/lib/supervisor/proposal';
+import { begin } from '@/lib/supervisor/assignments/assignments';
+import { proposeRun } from '@/lib/supervisor/assignments/proposal';
+import { attachedTo, enclose } from '@/lib/supervisor/turn/attachments';
 import { guidedFoldersIn } from '@/lib/supervisor/turn/guides';
 import type { ChoreContext, ChoreWork } from './context';
 

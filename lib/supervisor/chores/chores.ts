@@ -1,11 +1,11 @@
-import { raiseCard } from '@/lib/supervisor/cards';
-import { released } from '@/lib/supervisor/claim';
-import { commandCard } from '@/lib/supervisor/confinement';
+import { raiseCard } from '@/lib/supervisor/cards/cards';
+import { commandCard } from '@/lib/supervisor/cards/confinement';
+import { released } from '@/lib/supervisor/claims/claim';
+import type { Grip } from '@/lib/supervisor/claims/grip';
 import { DELIVERY_WORK } from '@/lib/supervisor/delivery/chores';
-import type { Grip } from '@/lib/supervisor/grip';
-import type { Errand } from '@/lib/supervisor/progress';
 import type { Services } from '@/lib/supervisor/services';
-import type { RunState } from '@/lib/supervisor/state';
+import type { Errand } from '@/lib/supervisor/state/progress';
+import type { RunState } from '@/lib/supervisor/state/state';
 import { beginRun } from './begin';
 import { type ChoreContext, type ChoreWork, NeedsLeave } from './context';
 import { runJob } from './job';

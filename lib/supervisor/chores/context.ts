@@ -1,8 +1,8 @@
-import type { Grip } from '@/lib/supervisor/grip';
-import type { Errand } from '@/lib/supervisor/progress';
-import type { Chore, Run, Team } from '@/lib/supervisor/records';
+import type { Grip } from '@/lib/supervisor/claims/grip';
 import type { Services } from '@/lib/supervisor/services';
-import type { RunState } from '@/lib/supervisor/state';
+import type { Errand } from '@/lib/supervisor/state/progress';
+import type { Chore, Run, Team } from '@/lib/supervisor/state/records';
+import type { RunState } from '@/lib/supervisor/state/state';
 import type { TeamFiles } from '@/lib/workspace/types';
 
 export interface ChoreContext {

@@ -1,8 +1,8 @@
 import { and, eq } from 'drizzle-orm';
 import { messages } from '@/lib/db/schema/teams';
-import { asText } from '@/lib/supervisor/conversation';
 import { targetOf } from '@/lib/supervisor/delivery/target';
 import type { JobContext } from '@/lib/supervisor/pattern';
+import { asText } from '@/lib/supervisor/turn/conversation';
 import type { ChoreWork } from './context';
 import { runReferee } from './referee';
 

@@ -1,10 +1,10 @@
 import { refused } from '@/lib/core/problem';
 import { clip, oneLine } from '@/lib/core/text';
 import { HEADCOUNT } from '@/lib/core/words';
-import { close } from '@/lib/supervisor/closing';
-import { refuseReferee } from '@/lib/supervisor/hiring';
-import { startPattern, tellPattern } from '@/lib/supervisor/protocol';
-import type { Assignment } from '@/lib/supervisor/records';
+import { close } from '@/lib/supervisor/assignments/closing';
+import { startPattern, tellPattern } from '@/lib/supervisor/assignments/protocol';
+import type { Assignment } from '@/lib/supervisor/state/records';
+import { refuseReferee } from '@/lib/supervisor/team/hiring';
 import type { Check, Referee } from '@/lib/workspace/types';
 import { type ChoreContext, type ChoreWork, NeedsLeave } from './context';
 

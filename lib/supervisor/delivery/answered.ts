@@ -1,6 +1,6 @@
 import { isProblem } from '@/lib/core/problem';
 import type { ChoreContext } from '@/lib/supervisor/chores/context';
-import type { RunState } from '@/lib/supervisor/state';
+import type { RunState } from '@/lib/supervisor/state/state';
 import { reopen } from './fate';
 import type { MergeDetail } from './types';
 

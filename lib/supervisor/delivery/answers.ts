@@ -1,7 +1,7 @@
 import { badInput, refused } from '@/lib/core/problem';
-import { type AnswersTo, closeCard } from '@/lib/supervisor/cards';
-import { addChore } from '@/lib/supervisor/errands';
-import type { RunState } from '@/lib/supervisor/state';
+import { type AnswersTo, closeCard } from '@/lib/supervisor/cards/cards';
+import { addChore } from '@/lib/supervisor/chores/errands';
+import type { RunState } from '@/lib/supervisor/state/state';
 import { sameOffer, tellFate } from './fate';
 import type { DeliveryCard, MergeDetail } from './types';
 

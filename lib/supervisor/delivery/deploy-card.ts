@@ -1,9 +1,9 @@
 import { eq } from 'drizzle-orm';
 import { refused } from '@/lib/core/problem';
 import { projects } from '@/lib/db/schema/projects';
-import { openCards, raiseCard, withdraw } from '@/lib/supervisor/cards';
+import { openCards, raiseCard, withdraw } from '@/lib/supervisor/cards/cards';
 import type { ChoreContext } from '@/lib/supervisor/chores/context';
-import type { RunState } from '@/lib/supervisor/state';
+import type { RunState } from '@/lib/supervisor/state/state';
 import { editDelivery, isWanted, tellFate } from './fate';
 import { isOnOffer } from './hooks';
 import type { DeployCommands, Deployment } from './types';

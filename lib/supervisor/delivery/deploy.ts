@@ -1,7 +1,7 @@
 import { and, desc, eq, gt } from 'drizzle-orm';
 import { cards, runs, teams } from '@/lib/db/schema/teams';
 import type { ChoreContext, ChoreWork } from '@/lib/supervisor/chores/context';
-import type { RunState } from '@/lib/supervisor/state';
+import type { RunState } from '@/lib/supervisor/state/state';
 import { deployCommandsOf, raiseDeployCard } from './deploy-card';
 import { editDelivery, tellFate, tellOwner } from './fate';
 import { targetOf } from './target';

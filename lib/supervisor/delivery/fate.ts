@@ -1,5 +1,5 @@
 import { HEADCOUNT, OWNER } from '@/lib/core/words';
-import type { RunState } from '@/lib/supervisor/state';
+import type { RunState } from '@/lib/supervisor/state/state';
 import type { Copy, Delivered, Delivery, Offered } from './types';
 
 // What every way of delivering does to the run's state.

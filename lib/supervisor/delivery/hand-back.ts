@@ -1,10 +1,10 @@
 import { refused } from '@/lib/core/problem';
 import { prompt } from '@/lib/core/prompt';
 import { OWNER } from '@/lib/core/words';
-import { openCards, withdraw } from '@/lib/supervisor/cards';
-import { addChore } from '@/lib/supervisor/errands';
-import { send } from '@/lib/supervisor/messages';
-import type { RunState } from '@/lib/supervisor/state';
+import { openCards, withdraw } from '@/lib/supervisor/cards/cards';
+import { addChore } from '@/lib/supervisor/chores/errands';
+import type { RunState } from '@/lib/supervisor/state/state';
+import { send } from '@/lib/supervisor/team/messages';
 import { listNames } from '@/lib/workspace/names';
 import type { TeamFiles } from '@/lib/workspace/types';
 import { noteCopy, sameOffer } from './fate';

@@ -1,8 +1,8 @@
-import { openCards, withdraw } from '@/lib/supervisor/cards';
-import { addChore, cancelChores } from '@/lib/supervisor/errands';
-import type { Errand } from '@/lib/supervisor/progress';
-import type { Assignment } from '@/lib/supervisor/records';
-import type { RunState } from '@/lib/supervisor/state';
+import { openCards, withdraw } from '@/lib/supervisor/cards/cards';
+import { addChore, cancelChores } from '@/lib/supervisor/chores/errands';
+import type { Errand } from '@/lib/supervisor/state/progress';
+import type { Assignment } from '@/lib/supervisor/state/records';
+import type { RunState } from '@/lib/supervisor/state/state';
 import { tellFate } from './fate';
 import type { Slice } from './types';
 

@@ -1,6 +1,6 @@
 import { refused } from '@/lib/core/problem';
 import type { ChoreWork } from '@/lib/supervisor/chores/context';
-import { addChore } from '@/lib/supervisor/errands';
+import { addChore } from '@/lib/supervisor/chores/errands';
 import { carryOutAnswer } from './answered';
 import { deployCommandsOf, raiseDeployCard } from './deploy-card';
 import { isWanted, sameOffer, tellOwner } from './fate';

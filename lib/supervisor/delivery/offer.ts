@@ -1,9 +1,9 @@
 import { plural } from '@/lib/core/text';
-import { raiseCard } from '@/lib/supervisor/cards';
+import { raiseCard } from '@/lib/supervisor/cards/cards';
 import type { ChoreContext, ChoreWork } from '@/lib/supervisor/chores/context';
 import { runReferee } from '@/lib/supervisor/chores/referee';
-import { resetCheckout } from '@/lib/supervisor/members';
-import type { RunState } from '@/lib/supervisor/state';
+import type { RunState } from '@/lib/supervisor/state/state';
+import { resetCheckout } from '@/lib/supervisor/team/members';
 import { noteCopy, tellFate, tellOwner } from './fate';
 import { forAgents, forOwner } from './holdout';
 import { rebaseRun } from './rebase';

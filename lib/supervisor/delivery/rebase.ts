@@ -1,6 +1,6 @@
 import type { ChoreContext } from '@/lib/supervisor/chores/context';
-import { topAssignment } from '@/lib/supervisor/hierarchy';
-import type { RunState } from '@/lib/supervisor/state';
+import type { RunState } from '@/lib/supervisor/state/state';
+import { topAssignment } from '@/lib/supervisor/team/hierarchy';
 import type { Check } from '@/lib/workspace/types';
 import { forAgents } from './holdout';
 

@@ -1,7 +1,7 @@
 import { oneLine } from '@/lib/core/text';
 import type { Outcome } from '@/lib/core/words';
-import { topAssignment } from '@/lib/supervisor/hierarchy';
-import type { RunState } from '@/lib/supervisor/state';
+import type { RunState } from '@/lib/supervisor/state/state';
+import { topAssignment } from '@/lib/supervisor/team/hierarchy';
 import type { Offer } from './types';
 
 /** The run's result as it stands. Null while it has none. */

@@ -1,16 +1,16 @@
 import { digestOf } from '@/lib/core/digest';
 import { oneLine } from '@/lib/core/text';
 import type { Message, Model } from '@/lib/model/types';
-import { type ToolCall, toolCallsIn } from '@/lib/supervisor/conversation';
-import { wantsGrant } from '@/lib/supervisor/grants';
-import type { Move, Next } from '@/lib/supervisor/progress';
-import { patternOf } from '@/lib/supervisor/protocol';
-import type { Agent } from '@/lib/supervisor/records';
-import type { RunState } from '@/lib/supervisor/state';
-import { wake } from '@/lib/supervisor/status';
+import { patternOf } from '@/lib/supervisor/assignments/protocol';
+import { wantsGrant } from '@/lib/supervisor/money/grants';
+import type { Move, Next } from '@/lib/supervisor/state/progress';
+import type { Agent } from '@/lib/supervisor/state/records';
+import type { RunState } from '@/lib/supervisor/state/state';
+import { wake } from '@/lib/supervisor/team/status';
 import type { Tool } from '@/lib/supervisor/tool';
-import { endTurn } from '@/lib/supervisor/turn-end';
+import { type ToolCall, toolCallsIn } from './conversation';
 import { type CallStep, hold, startCall } from './start-call';
+import { endTurn } from './turn-end';
 
 /** Work that cannot be done inside a commit. */
 export type Step =

@@ -2,9 +2,9 @@ import { digestOf } from '@/lib/core/digest';
 import { prompt } from '@/lib/core/prompt';
 import { briefings } from '@/lib/db/schema/teams';
 import { briefingTokens } from '@/lib/ledger/call-size';
-import { attachedTo, enclose } from '@/lib/supervisor/attachments';
-import { deliver } from '@/lib/supervisor/inbox';
-import { recall } from '@/lib/supervisor/recall';
+import { recall } from '@/lib/supervisor/memory/recall';
+import { deliver } from '@/lib/supervisor/team/inbox';
+import { attachedTo, enclose } from './attachments';
 import type { Outcome, Turn } from './turn';
 
 /** Freezes the system prompt and tools for a conversation. They name no handle, so siblings share a cache entry. */

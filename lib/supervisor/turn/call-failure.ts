@@ -1,9 +1,9 @@
 import { oneLine } from '@/lib/core/text';
 import type { Failure, Model } from '@/lib/model/types';
-import { holdForRepair } from '@/lib/supervisor/holds';
-import type { Agent } from '@/lib/supervisor/records';
-import type { RunState } from '@/lib/supervisor/state';
-import { wake } from '@/lib/supervisor/status';
+import { holdForRepair } from '@/lib/supervisor/money/holds';
+import type { Agent } from '@/lib/supervisor/state/records';
+import type { RunState } from '@/lib/supervisor/state/state';
+import { wake } from '@/lib/supervisor/team/status';
 
 const BACKOFF = { firstMs: 250, longestMs: 60_000 };
 const JITTER_MS = 2000;

@@ -3,13 +3,13 @@ import { billFor, tokenBound } from '@/lib/ledger/call-size';
 import { callModel } from '@/lib/model/call';
 import { promptTokens } from '@/lib/model/pricing';
 import type { Reply } from '@/lib/model/types';
-import { append, cancelCalls, tell, textIn, toolCallsIn } from '@/lib/supervisor/conversation';
-import { charge } from '@/lib/supervisor/funding';
-import type { Next } from '@/lib/supervisor/progress';
-import type { Agent } from '@/lib/supervisor/records';
-import type { RunState } from '@/lib/supervisor/state';
+import { charge } from '@/lib/supervisor/money/funding';
+import type { Next } from '@/lib/supervisor/state/progress';
+import type { Agent } from '@/lib/supervisor/state/records';
+import type { RunState } from '@/lib/supervisor/state/state';
 import { handleFailure, noKeyFor } from './call-failure';
 import { compact } from './compaction';
+import { append, cancelCalls, tell, textIn, toolCallsIn } from './conversation';
 import type { CallStep } from './start-call';
 import type { Outcome, Turn } from './turn';
 

@@ -6,11 +6,11 @@ import type { Db } from '@/lib/db/db';
 import { messages } from '@/lib/db/schema/teams';
 import { briefingTokens } from '@/lib/ledger/call-size';
 import type { Message, Model } from '@/lib/model/types';
-import { openCards } from '@/lib/supervisor/cards';
-import { asText, tell, textIn } from '@/lib/supervisor/conversation';
-import { superiorsOf } from '@/lib/supervisor/hierarchy';
-import type { Agent, Briefing } from '@/lib/supervisor/records';
-import type { RunState } from '@/lib/supervisor/state';
+import { openCards } from '@/lib/supervisor/cards/cards';
+import type { Agent, Briefing } from '@/lib/supervisor/state/records';
+import type { RunState } from '@/lib/supervisor/state/state';
+import { superiorsOf } from '@/lib/supervisor/team/hierarchy';
+import { asText, tell, textIn } from './conversation';
 
 /** Long before the window is full, every step is paying for history that it no longer needs. */
 const USUAL_LIMIT = 160_000;

@@ -1,8 +1,8 @@
 import { prompt } from '@/lib/core/prompt';
 import { clip } from '@/lib/core/text';
-import { changesSince } from '@/lib/supervisor/diffs';
-import { deliver } from '@/lib/supervisor/inbox';
-import type { Move } from '@/lib/supervisor/progress';
+import { changesSince } from '@/lib/supervisor/run/diffs';
+import type { Move } from '@/lib/supervisor/state/progress';
+import { deliver } from '@/lib/supervisor/team/inbox';
 import type { Outcome, Turn } from './turn';
 
 const PATCH_LENGTH = 30_000;

@@ -1,5 +1,5 @@
 import { prompt } from '@/lib/core/prompt';
-import { deliver } from '@/lib/supervisor/inbox';
+import { deliver } from '@/lib/supervisor/team/inbox';
 import type { Outcome, Turn } from './turn';
 
 const GUIDE = /^(.+)\/(?:AGENTS|CLAUDE)\.md$/;

@@ -1,12 +1,12 @@
 import { prompt } from '@/lib/core/prompt';
-import { answerCall } from '@/lib/supervisor/conversation';
-import { charge } from '@/lib/supervisor/funding';
-import { seekGrant } from '@/lib/supervisor/grants';
-import type { Grip } from '@/lib/supervisor/grip';
+import type { Grip } from '@/lib/supervisor/claims/grip';
+import { charge } from '@/lib/supervisor/money/funding';
+import { seekGrant } from '@/lib/supervisor/money/grants';
 import type { Services } from '@/lib/supervisor/services';
 import { pendingCall, type Step, toolFor } from './advance';
 import { brief } from './briefing';
 import { callModelFor } from './call';
+import { answerCall } from './conversation';
 import { moveCheckout, saveWork } from './files';
 import { type Outcome, type Snapshot, Turn } from './turn';
 import { useTool } from './use-tool';

@@ -2,17 +2,17 @@ import { formatMoney } from '@/lib/core/money';
 import { prompt } from '@/lib/core/prompt';
 import { contentTokens, fundsFor, LEAST_OUTPUT } from '@/lib/ledger/call-size';
 import type { Message, Model } from '@/lib/model/types';
-import { append, textBlock, textIn } from '@/lib/supervisor/conversation';
-import { fundsToResume, fundWork, fundWrapUp } from '@/lib/supervisor/funding';
-import { superiorsOf } from '@/lib/supervisor/hierarchy';
-import { holdForMoney, reportHold } from '@/lib/supervisor/holds';
-import { lettersFor } from '@/lib/supervisor/inbox';
-import type { Next, Purpose } from '@/lib/supervisor/progress';
-import type { Agent, Letter } from '@/lib/supervisor/records';
-import type { RunState } from '@/lib/supervisor/state';
-import { pause } from '@/lib/supervisor/status';
+import { fundsToResume, fundWork, fundWrapUp } from '@/lib/supervisor/money/funding';
+import { holdForMoney, reportHold } from '@/lib/supervisor/money/holds';
+import type { Next, Purpose } from '@/lib/supervisor/state/progress';
+import type { Agent, Letter } from '@/lib/supervisor/state/records';
+import type { RunState } from '@/lib/supervisor/state/state';
+import { superiorsOf } from '@/lib/supervisor/team/hierarchy';
+import { lettersFor } from '@/lib/supervisor/team/inbox';
+import { pause } from '@/lib/supervisor/team/status';
 import { waitOut } from './call-failure';
 import { isDueForCompaction } from './compaction';
+import { append, textBlock, textIn } from './conversation';
 
 export interface CallStep {
   do: 'call';
