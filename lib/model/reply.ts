@@ -34,6 +34,8 @@ function toolInput(json: string): unknown {
   }
 }
 
+const toolName = (name: string): string => name.replace(/[^\w-]/g, '_').slice(0, 128) || '_';
+
 /** The block as it was received, less whatever the API would refuse to take back. */
 function finish({ block, inputJson }: Draft): Block[] {
   switch (block.type) {
@@ -45,7 +47,7 @@ function finish({ block, inputJson }: Draft): Block[] {
       return [
         {
           ...block,
-          name: block.name.toWellFormed(),
+          name: toolName(block.name),
           input: wellFormed(inputJson ? toolInput(inputJson) : block.input),
         },
       ];
