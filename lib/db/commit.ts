@@ -55,12 +55,13 @@ export function draftCommit(basis: Commit['basis'], writes: Writes[], jobs: Queu
 }
 
 // A team that another process has locked is about to change, so it counts as stale and is not waited for.
-// Given arrays, whose length it can see, Postgres would plan the statement afresh each time.
+// The plan must serve every size: given arrays, Postgres would plan the statement afresh each time, and
+// given a plain update, it would keep the scan of all teams that suited it while there were few.
 const GUARD = `with held as (
-    select team.id from json_to_recordset($1::text::json) basis(id text, version int), lateral (
-      select id from teams where id = basis.id and version = basis.version for no key update skip locked) team),
+    select team.* from json_to_recordset($1::text::json) basis(id text, version int), lateral (
+      select * from teams where id = basis.id and version = basis.version for no key update skip locked) team),
   guard as (select from held having count(*) = $2::int),
-  moved as (update teams set version = version + 1 from guard where id = any(array(select id from held)))`;
+  moved as (insert into teams select held.* from held, guard on conflict (id) do update set version = teams.version + 1)`;
 
 /**
  * Writes rows of many tables and queues jobs, for any number of different teams, in a single statement:

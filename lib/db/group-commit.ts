@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { type Commit, commitAll } from './commit';
 import { sqlStateOf } from './db';
 import type { RunSql } from './statements';
@@ -13,7 +14,7 @@ interface Waiter {
   reject(error: unknown): void;
 }
 
-/** A commit goes at once when the database is free. Those that arrive while it is busy share a statement. */
+/** Commits that arrive together, or while the database is busy, share a statement. */
 export class GroupCommit {
   private waiting: Waiter[] = [];
   private inFlight = 0;
@@ -30,7 +31,12 @@ export class GroupCommit {
 
   private async drain(): Promise<void> {
     this.inFlight += 1;
-    while (this.waiting.length > 0) await this.send(this.takeGroup());
+    while (this.waiting.length > 0) {
+      // The embedded database is never seen to be busy, so the other replies that are in must be heard first.
+      await nextTurn();
+      const group = this.takeGroup();
+      if (group.length > 0) await this.send(group);
+    }
     this.inFlight -= 1;
   }
 
