@@ -5,7 +5,7 @@ import { toParams } from './request';
 import { staggered } from './stagger';
 import type { Endpoint, Failure, ModelRequest, Reply } from './types';
 
-/** Just under the five minutes at which Node's fetch gives up with a vaguer error. */
+/** Just under the five minutes at which undici gives up with a vaguer error. */
 const STALL_MS = 290_000;
 
 export interface CallOptions {

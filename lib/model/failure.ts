@@ -1,7 +1,7 @@
 import { APIConnectionTimeoutError, APIError } from '@anthropic-ai/sdk';
 import { messageOf } from '@/lib/core/problem';
 import { oneLine, storable } from '@/lib/core/text';
-import { Unreached } from './client';
+import { Unreached } from './transport';
 import type { Endpoint, Failure } from './types';
 
 type Cause = Failure['cause'];

@@ -43,7 +43,7 @@ test('a redirect is not followed, so the key goes to no other server', async () 
   const location = `${elsewhere.endpoint.baseUrl}/v1/messages`;
   const { endpoint } = await serve((_, response) => response.writeHead(307, { location }).end());
   expect(await call(endpoint)).toMatchObject({
-    message: expect.stringContaining('redirect'),
+    message: expect.stringContaining('307'),
     mayBeBilled: false,
   });
   expect([...elsewhere.requests, ...elsewhere.rejections]).toEqual([]);
