@@ -2,6 +2,7 @@
 
 import { Plus } from 'lucide-react';
 import { addMcpServer } from '@/app/actions';
+import { ProjectOptions } from '@/components/projects/project-options';
 import { Button } from '@/components/ui/button';
 import { Field, Input, Select, Textarea } from '@/components/ui/field';
 import { textOf, toLines } from '@/components/ui/form-data';
@@ -39,11 +40,7 @@ export function AddServerDialog({ projects }: { projects: { id: string; name: st
         </Field>
         <Field label="Project">
           <Select name="project">
-            {projects.map(({ id, name }) => (
-              <option key={id} value={id}>
-                {name}
-              </option>
-            ))}
+            <ProjectOptions projects={projects} />
           </Select>
         </Field>
       </div>

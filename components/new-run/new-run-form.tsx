@@ -7,6 +7,7 @@ import { submit } from '@/app/actions';
 import { AttachButton, AttachedFiles } from '@/components/attachments/attachments';
 import { useAttachments } from '@/components/attachments/use-attachments';
 import type { ModelChoice } from '@/components/plan/steering-fields';
+import { ProjectOptions } from '@/components/projects/project-options';
 import { HIRES, HIRES_MEANING } from '@/components/teams/hires';
 import { textBinder } from '@/components/ui/bind-text';
 import { Field, Input, Select, Textarea } from '@/components/ui/field';
@@ -86,11 +87,7 @@ export function NewRunForm({ projects, firstProject, models, careValues }: NewRu
                 }
               >
                 <option value="">None: an empty checkout</option>
-                {projects.map(({ id, name }) => (
-                  <option key={id} value={id}>
-                    {name}
-                  </option>
-                ))}
+                <ProjectOptions projects={projects} />
               </Select>
             </Field>
             <Field label="Referee" hint="Decides success, such as npm test.">
