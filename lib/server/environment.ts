@@ -7,7 +7,7 @@ import { badInput, messageOf } from '@/lib/core/problem';
 /** What a server reads from its environment once, and so may hold after the caller's has changed. */
 const ENGINE_VARIABLES = ['ANTHROPIC_API_KEY', 'ANTHROPIC_BASE_URL', 'HEADCOUNT_DATABASE_URL'] as const;
 const STICKY_BIT = 0o1000;
-/** Node's fetch gives up at five minutes. */
+/** Undici gives up at five minutes. */
 const LONGEST_STALL_SECONDS = 290;
 
 export const DEFAULT_PORT = 4680;
