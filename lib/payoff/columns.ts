@@ -1,5 +1,5 @@
 import { EFFORTS, PATTERNS, type Shape } from '@/lib/core/words';
-import { ANCHORS, type PayoffRow } from './row';
+import { ANCHORS, type PayoffRow, REFEREE_AUTHORS } from './row';
 import { type DateOrder, type DecimalMark, readDate, readNumber, Unreadable } from './spellings';
 
 /** How one file writes what a single cell can leave open. */
@@ -104,6 +104,7 @@ export const COLUMNS: { [F in Field]: Column<F> } = {
   planningUsd: { name: 'planning_usd', read: optional(amount), numeric: true },
   runId: { name: 'run_id', read: optional(text) },
   at: { name: 'at', read: optional((cell, { dateOrder }) => readDate(cell, dateOrder)) },
+  refereeBy: { name: 'referee_by', read: optional(oneOf(REFEREE_AUTHORS)) },
 };
 
 export const FIELDS = Object.keys(COLUMNS) as Field[];

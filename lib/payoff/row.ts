@@ -3,6 +3,10 @@ import type { Effort, Shape } from '@/lib/core/words';
 export const ANCHORS = ['referee', 'owner', 'audit', 'import'] as const;
 export type Anchor = (typeof ANCHORS)[number];
 
+/** `signed` is tests that an agent wrote and the owner signed. */
+export const REFEREE_AUTHORS = ['owner', 'signed', 'agent', 'judge'] as const;
+export type RefereeAuthor = (typeof REFEREE_AUTHORS)[number];
+
 /** One checked attempt at one task by one shape. */
 export interface PayoffRow {
   taskType: string;
@@ -20,6 +24,8 @@ export interface PayoffRow {
   seconds?: number | null;
   /** What vouches for the outcome. */
   anchor?: Anchor;
+  /** Who wrote the referee. Null when there was none, or it is not known. */
+  refereeBy?: RefereeAuthor | null;
   /** The planner's chance of success for this attempt. */
   predicted?: number | null;
   /** Set on one row of a run. */

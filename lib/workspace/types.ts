@@ -14,6 +14,8 @@ export interface Service {
 
 /** What a project's commands need around them. Plain JSON. */
 export interface Environment {
+  /** The project's folder within its repository, where commands start. Left out, the top. */
+  folder?: string;
   /** Installs dependencies, and may use the network. */
   setup: string | null;
   /** Folders that commands can read. Each one's `bin`, or else the folder itself, leads the PATH. */
@@ -74,6 +76,12 @@ export interface TestResult {
   name: string;
   /** `flaky` means that it failed, and passed when the runner tried it again. */
   status: 'pass' | 'fail' | 'skip' | 'flaky';
+  /** Where it is written, from the top of the repository, if the runner says. */
+  file?: string;
+  /** The start of its error, when it failed. */
+  failure?: string;
+  /** It stands for a whole file, package or suite: one that could not be loaded, or that names no tests. */
+  whole?: true;
 }
 
 /** Names of tests, each in one list at most. A test that passed both times is in none. */

@@ -9,7 +9,7 @@ export const projects = pgTable('projects', {
   /** Where it was cloned from, when `path` is Headcount's own clone. */
   url: prose(),
   /** Holds the credentials, so it never leaves the server whole. */
-  environment: exactJson<Required<Environment>>().notNull(),
+  environment: exactJson<Required<Omit<Environment, 'folder'>>>().notNull(),
   referee: prose(),
   protect: exactJson<string[]>().notNull(),
   timeoutMinutes: doublePrecision(),

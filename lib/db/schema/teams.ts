@@ -73,6 +73,8 @@ export const runs = pgTable(
     /** Set while only those caps hold it: the least with which it could go on. */
     needsGrant: money(),
     greenBefore: boolean().notNull().default(false),
+    /** The owner has said that what looks like a gap in the environment is the code's to mend. */
+    ignoresGaps: boolean().notNull().default(false),
     referee: exactJson<Referee>(),
     judge: prose(),
     status: text().$type<RunStatus>().notNull(),
@@ -127,6 +129,8 @@ export const assignments = pgTable(
     brief: exactJson<Brief>().notNull(),
     state: exactJson<unknown>(),
     result: exactJson<Result>(),
+    /** By handle: how often a failed check has gone back to that member, and the last that did. */
+    repairs: exactJson<Record<string, { count: number; check: Check }>>(),
     /** A follow-up was steered along the way, so its outcome says nothing of its shape. */
     measured: boolean().notNull(),
     spentBefore: money().notNull(),

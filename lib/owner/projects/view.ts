@@ -4,7 +4,7 @@ import type { Environment } from '@/lib/workspace/types';
 /** A project as `saveProject` takes it, but for its credentials, of which only the names are shown. */
 export interface ProjectView
   extends Omit<Project, 'environment'>,
-    Omit<Required<Environment>, 'credentials'> {
+    Omit<Required<Environment>, 'credentials' | 'folder'> {
   credentialNames: string[];
 }
 

@@ -59,6 +59,7 @@ export function propose(state: RunState, job: Proposal): Assignment {
     },
     state: null,
     result: null,
+    repairs: null,
     measured,
     spentBefore: 0,
     createdAt: new Date(),
