@@ -7,12 +7,15 @@ import { optionalTextOf } from '@/components/ui/form-data';
 import { Key } from '@/components/ui/key';
 import { formatUsd } from '@/lib/core/money';
 import type { Decidable } from './card-props';
+import { Choice } from './choice';
 import { useCardKey } from './use-card-key';
 
 export interface AnswerProps extends Decidable {
   approveLabel: string;
   denyLabel?: string;
   amountLabel?: string;
+  /** With this, a denial asks whether the work is wrong, and this says what follows if it is. */
+  wrongHint?: string;
   /** What approving is bound to, kept in view beside the button. */
   terms?: ReactNode;
   /** Sent with the approval. Until it has some text there is nothing to approve. */
@@ -81,14 +84,32 @@ const asDecimal = new Intl.NumberFormat('en-US', {
   useGrouping: false,
 });
 
-function Denial({ card, onDecided, denyLabel = 'Deny', onBack }: AnswerProps & { onBack: () => void }) {
+function Denial({
+  card,
+  onDecided,
+  denyLabel = 'Deny',
+  wrongHint,
+  onBack,
+}: AnswerProps & { onBack: () => void }) {
+  const [wrong, setWrong] = useState(false);
   return (
     <Form
-      action={(data) => deny({ cardId: card.id, reason: optionalTextOf(data, 'reason') })}
+      action={(data) => deny({ cardId: card.id, reason: optionalTextOf(data, 'reason'), wrong })}
       onDone={onDecided}
       className="contents"
     >
       <FormError />
+      {wrongHint && (
+        <div role="radiogroup" aria-label="Why" className="grid gap-2 sm:grid-cols-2">
+          <Choice name={card.id} checked={!wrong} onChange={() => setWrong(false)}>
+            <span className="font-medium">Not wanted</span>{' '}
+            <span className="text-muted">It counts against no model.</span>
+          </Choice>
+          <Choice name={card.id} checked={wrong} onChange={() => setWrong(true)}>
+            <span className="font-medium">Wrong</span> <span className="text-muted">{wrongHint}</span>
+          </Choice>
+        </div>
+      )}
       <div className="flex flex-wrap justify-end gap-2">
         <Input
           name="reason"

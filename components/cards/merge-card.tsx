@@ -9,6 +9,7 @@ import { Commenting, type LineComment } from '@/components/work/line-comments';
 import { OwnerCopy } from '@/components/work/owner-copy';
 import { RefereeResults } from '@/components/work/referee-results';
 import { CardDiff } from '@/components/work/work-diff';
+import { verdictOf } from '@/lib/verify/verdict';
 import { CardFrame } from './card-frame';
 import type { CardProps } from './card-props';
 import { MergeAlternatives } from './merge-alternatives';
@@ -17,13 +18,20 @@ export function MergeCard({ detail, ...frame }: CardProps<'merge'>) {
   const { commit, branch, before, after, report, notes, conflicts, assignmentId } = detail;
   const [comments, setComments] = useState<LineComment[]>([]);
   const isOwner = useIsOwner();
+  const asksAboutChecks = verdictOf(detail).result === 'checks-changed';
+  const wrongHint = `It counts as a failure${asksAboutChecks && !assignmentId ? ', and any next model on the ladder tries' : ''}.`;
   const terms = (
     <>
       Merges exactly <Code>{shortCommit(commit)}</Code> into <Code>{branch}</Code>
     </>
   );
   return (
-    <CardFrame {...frame} approveLabel="Merge" terms={terms}>
+    <CardFrame
+      {...frame}
+      approveLabel={asksAboutChecks ? 'They are right: merge' : 'Merge'}
+      wrongHint={wrongHint}
+      terms={terms}
+    >
       <ForOwners>
         <div className="flex flex-wrap gap-2">
           <MergeAlternatives {...frame} comments={comments.filter(({ text }) => text.trim())} />

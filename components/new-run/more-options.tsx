@@ -51,7 +51,7 @@ export function MoreOptions({ draft, change, models }: MoreOptionsProps) {
         <div className="grid gap-3 sm:grid-cols-2">
           <Field
             label="Protect"
-            hint="Globs, one a line, restored before each check. The usual test files always are."
+            hint="Globs, one a line, that count as checks. Tests and their settings always do."
           >
             <Textarea className="min-h-14 font-mono" {...bind('protect')} />
           </Field>

@@ -12,7 +12,7 @@ import { Disclosure } from '@/components/ui/disclosure';
 import { LinkButton } from '@/components/ui/link-button';
 import { type ActionResult, settle } from '@/components/ui/use-action';
 import type { ProjectView } from '@/lib/owner/views';
-import type { ProjectCheck } from '@/lib/workspace/types';
+import type { ProjectCheck } from '@/lib/verify/types';
 import { ProjectDialog, RemoveProjectDialog } from './project-dialogs';
 
 function Settings({ project }: { project: ProjectView }) {

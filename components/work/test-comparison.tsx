@@ -1,12 +1,13 @@
 import { Badge, type Tone } from '@/components/ui/badge';
 import { CodeBlock } from '@/components/ui/code';
 import { Disclosure } from '@/components/ui/disclosure';
-import { type Checks, type TestGroup, testGroups } from '@/lib/supervisor/delivery/wording';
+import { type TestChange, testGroups } from '@/lib/verify/compare-tests';
+import type { Evidence } from '@/lib/verify/types';
 
 /** A longer list starts folded, and so does good news. */
 const MAX_UNFOLDED = 5;
 
-const TONES: Record<TestGroup['change'], Tone> = {
+const TONES: Record<TestChange, Tone> = {
   newlyFailing: 'bad',
   deleted: 'bad',
   skipped: 'warn',
@@ -15,8 +16,8 @@ const TONES: Record<TestGroup['change'], Tone> = {
   newlyPassing: 'good',
 };
 
-export function TestComparison(checks: Checks) {
-  const groups = testGroups(checks);
+export function TestComparison(evidence: Evidence) {
+  const groups = testGroups(evidence);
   if (!groups) return null;
   if (groups.length === 0) return <p className="text-muted">Every test ended as it did before the work.</p>;
   return (

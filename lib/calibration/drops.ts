@@ -4,7 +4,7 @@ export const DROPS = {
   first: 'It is the first commit, so there is nothing to start from.',
   shallow: 'Its parent is missing from this shallow clone. Run `git fetch --unshallow` for the rest.',
   revert: 'It is a revert, so an agent could read its solution in the history.',
-  'no-tests': 'It changes no tests. If yours have unusual names, add them to the referee’s files.',
+  'no-tests': 'It changes no tests. If yours have unusual names, name them with Protect.',
   'no-source': 'It changes tests and no source.',
   'too-large': 'It changes too many files to be one task.',
   'no-message': 'It has no message to make a need from.',

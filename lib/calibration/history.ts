@@ -1,10 +1,11 @@
 import picomatch from 'picomatch';
 import { refused } from '@/lib/core/problem';
 import { clip } from '@/lib/core/text';
+import { checkFiles } from '@/lib/verify/checks/check-files';
+import type { Referee } from '@/lib/verify/types';
 import { ownerSettings, splitAtNul, startGit } from '@/lib/workspace/git';
-import { refereeFiles } from '@/lib/workspace/referee/referee-files';
 import { Store } from '@/lib/workspace/store/store';
-import type { Referee, Repository } from '@/lib/workspace/types';
+import type { Repository } from '@/lib/workspace/types';
 import type { Drop } from './drops';
 
 export interface Candidate {
@@ -86,7 +87,8 @@ export async function readHistory(
   count: number,
 ): Promise<Candidate[]> {
   const objects = new Store(await readGit(path, ['rev-parse', '--absolute-git-dir']));
-  const isTest = await refereeFiles(objects, referee, await objects.list(tip));
+  const { kindOf } = await checkFiles(objects, { referee }, await objects.list(tip));
+  const isTest = (file: string) => kindOf(file) !== null;
   const candidates: Candidate[] = [];
   for (const commit of await commitsOf(path, [`--max-count=${count}`, tip]))
     candidates.push(await sift(path, commit, isTest));

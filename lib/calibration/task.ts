@@ -1,5 +1,9 @@
 import { clip } from '@/lib/core/text';
-import type { Check, Environment, Referee, TeamFiles } from '@/lib/workspace/types';
+import type { Check, Referee } from '@/lib/verify/types';
+import { canProve, verdictOf } from '@/lib/verify/verdict';
+import { verifierFor } from '@/lib/verify/verifier';
+import { literalGlob } from '@/lib/workspace/globs';
+import type { Environment, TeamFiles } from '@/lib/workspace/types';
 import type { Drop } from './drops';
 import type { Task } from './types';
 
@@ -13,12 +17,10 @@ export async function importTask(files: TeamFiles, path: string, task: Commits):
   return files.trees.overlay(task.parent, task.commit, task.tests, 'Add the tests');
 }
 
-/** The glob that matches this file and no other. */
-export const literalGlob = (file: string): string => `./${file.replace(/[\\*?[\]{}()!+@|]/g, '\\$&')}`;
-
 export const refereeOf = (referee: Referee, { tests }: Commits): Referee => ({
   ...referee,
   protect: [...referee.protect, ...tests.map(literalGlob)],
+  isFinal: true,
 });
 
 export interface Bench {
@@ -34,18 +36,18 @@ export async function proveTask(
   { files, repository, referee, environment, signal }: Bench,
   task: Commits,
 ): Promise<{ verdict: 'kept' | Drop; output: string | null }> {
-  const job = { referee: refereeOf(referee, task), base: await importTask(files, repository, task) };
-  const steps: [string, Check['result'], Drop][] = [
-    [task.commit, 'pass', 'fails-after'],
-    [task.parent, 'fail', 'passes-before'],
-    [task.commit, 'pass', 'flaky'],
-    [task.parent, 'fail', 'flaky'],
-  ];
-  for (const [commit, expected, drop] of steps) {
-    const { result, output, missing = [] } = await files.check({ ...job, commit, environment, signal });
-    if (result === expected) continue;
-    const said = result === 'pass' ? null : [...missing, clip(output, OUTPUT_LENGTH)].join('\n\n');
-    return { verdict: result === 'broken' ? 'broken' : drop, output: said };
+  const verifier = verifierFor(files, environment, signal);
+  const [final, base] = [refereeOf(referee, task), await importTask(files, repository, task)];
+  const dropped = (drop: Drop, { result, output, missing = [] }: Check) => ({
+    verdict: result === 'broken' ? 'broken' : drop,
+    output: result === 'pass' ? null : [...missing, clip(output, OUTPUT_LENGTH)].join('\n\n'),
+  });
+  const before = await verifier.baseline(final, base);
+  if (!canProve(before)) return dropped(before.isFlaky ? 'flaky' : 'passes-before', before);
+  for (const drop of ['fails-after', 'flaky'] as const) {
+    const after = await verifier.check(final, { base, before, commit: task.commit });
+    if (after.isFlaky) return dropped('flaky', after);
+    if (verdictOf({ before, after }).result !== 'pass') return dropped(drop, after);
   }
   return { verdict: 'kept', output: null };
 }

@@ -1,5 +1,5 @@
 import type { Care, Shape } from '@/lib/core/words';
-import type { Referee } from '@/lib/workspace/types';
+import type { Referee } from '@/lib/verify/types';
 
 /** A manager or a crew decides its own shape as it goes, so it would not be one thing to measure. */
 export const RACING_PATTERNS = ['solo', 'ceo', 'committee', 'vote', 'market', 'rotation', 'review'] as const;

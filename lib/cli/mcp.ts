@@ -41,6 +41,7 @@ function outline({ id, status, outcome, capUsd, spentUsd, report, referee, merge
       command: referee.command,
       before: referee.before?.result,
       after: referee.after?.result,
+      verdict: referee.verdict,
     },
     agents: run.agents.map(({ handle, status, activity }) => ({ handle, status, activity })),
     waitingForOwner: run.cards

@@ -50,7 +50,11 @@ export const withNeed = (command: Command): Command =>
     .option('--type <task-type>', 'the kind of task, such as bugfix')
     .option('--referee <command>', 'the command that decides success')
     .option('--setup <command>', 'prepares each checkout, such as "npm ci"')
-    .option('--protect <glob>', "the referee's files, restored before each check; repeatable", repeated)
+    .option(
+      '--protect <glob>',
+      'files that count as checks, beyond those that are found; repeatable',
+      repeated,
+    )
     .option('--holdout <glob>', "the referee's files that no agent may see; repeatable", repeated)
     .option('--judge <criteria>', "what a market's judge decides by, when there is no command to run")
     .option('--any-host', 'let agents reach any public host without a card')

@@ -1,7 +1,34 @@
+import { and, desc, eq } from 'drizzle-orm';
+import { runs } from '@/lib/db/schema/teams';
 import type { Block } from '@/lib/model/types';
 import { lastHeadedBy, shapeFor } from '@/lib/supervisor/assignments/follow-ups';
+import type { Team } from '@/lib/supervisor/state/records';
 import type { Context } from './context';
 import { draftPlan, submitDraft } from './draft';
+import { refereeFor } from './projects/place';
+import { projectAt } from './projects/store';
+
+/** The referee of the member's own last run. Another's was signed for another need, so failing that, the project's. */
+async function refereeOf({ db }: Context, team: Team, handle: string) {
+  const [own] = await db
+    .select()
+    .from(runs)
+    .where(and(eq(runs.teamId, team.id), eq(runs.head, handle)))
+    .orderBy(desc(runs.createdAt))
+    .limit(1);
+  if (!own) return { referee: refereeFor(await projectAt(db, team.repository)), signedAt: null };
+  return { referee: own.referee, signedAt: own.referee && !own.mergedAs ? own.base : null };
+}
+
+/** Acceptance tests that were never merged are in no commit of the owner's. Null: the branch's tip will do. */
+async function baseWith({ workspace }: Context, team: Team, branch: string | null, signedAt: string | null) {
+  if (!team.repository || !branch || !signedAt) return null;
+  const files = workspace.team(team.id);
+  const tip = await files.importBase({ path: team.repository, branch });
+  const both = await files.trees.combine(tip, signedAt, 'Add the acceptance tests');
+  // On a conflict the work goes on where it was, and its merge card will name the files.
+  return both === tip ? null : typeof both === 'string' ? both : signedAt;
+}
 
 /** Gives a member of a team that has no run going its next job, under a plan card of its own. */
 export async function openNextRun(
@@ -15,8 +42,7 @@ export async function openNextRun(
     const agent = state.agent(handle);
     return { team: state.team, last: state.run, pins: shapeFor(state, agent, lastHeadedBy(state, agent)) };
   });
-  // The referee was signed for what the last head was asked, and may not suit another member's work.
-  const referee = handle === last.head ? last.referee : null;
+  const { referee, signedAt } = await refereeOf(context, team, handle);
   const request = {
     ...last.request,
     need,
@@ -41,7 +67,9 @@ export async function openNextRun(
     attached,
     referee,
     branch,
-    ...(keepsBase && { base: last.base, start: last.start }),
+    ...(keepsBase
+      ? { base: last.base, start: last.start }
+      : { base: await baseWith(context, team, branch, signedAt) }),
   };
   return submitDraft(context, { team: team.id, run, provider, allowanceUsd });
 }

@@ -1,10 +1,11 @@
 import { clip, oneLine } from '@/lib/core/text';
 import { tidy } from '@/lib/planner/budget';
 import type { Brief, Effect, JobContext, Pattern, PatternEvent, Step } from '@/lib/supervisor/pattern';
-import type { Referee } from '@/lib/workspace/types';
+import { together } from '@/lib/verify/referee';
+import type { Referee } from '@/lib/verify/types';
 import { handleOf, startFresh } from './crew/desk';
 import { testsForm } from './crew/forms';
-import { admitTests, type Submission, together } from './crew/jobs/gating-tests';
+import { admitTests, type Submission } from './crew/jobs/gating-tests';
 import { code, paragraphs, quoted } from './crew/markdown';
 import { type Reading, readBlock } from './crew/read-block';
 import { direct, hireIdleHead, message } from './members';
@@ -33,7 +34,12 @@ async function draft(submission: Submission, context: JobContext): Promise<Readi
   const { patch, truncated } = await context.files.diff(submission.base, commit);
   if (truncated) return { fault: 'The tests are too long for the owner to read and sign.' };
   return {
-    value: { base: commit, referee: together(referee, context.referee), patch, output: before.output },
+    value: {
+      base: commit,
+      referee: { ...together(referee, context.referee), isSigned: true },
+      patch,
+      output: before.output,
+    },
   };
 }
 
@@ -58,7 +64,7 @@ const askToSign = ({ referee, patch, output }: Draft, brief: Brief): Effect => (
     `They were written from your need alone, before any work. Headcount ran ${code(referee.command)} on the base, and it fails:`,
     quoted(clip(output, OUTPUT_LENGTH).trimEnd().replace(/^/gm, '    ')),
     brief.referee && `${code(brief.referee.command)} must go on passing too.`,
-    'No agent’s edit to them will count, and they are merged with the work.',
+    'They are merged with the work, and any edit to them is put to you first.',
   ),
   approveLabel: 'Sign',
   patch,

@@ -1,12 +1,12 @@
 import type { Pattern } from '@/lib/supervisor/pattern';
-import { taskMessage } from './solo';
+import { message } from './members';
 
 /** One agent with the tools to hire. The supervisor keeps it waiting, not finished, while it has workers out. */
 export const manager: Pattern<Record<string, never>> = {
   followUp: 'manager',
 
   start(brief) {
-    const text = taskMessage(brief, { width: brief.shape.width > 1 && brief.shape.width });
+    const text = message('solo/task', brief, { width: brief.shape.width > 1 && brief.shape.width });
     return {
       state: {},
       effects: [{ type: 'hire', handle: brief.head, role: 'manager', kit: 'manager', text }],

@@ -1,6 +1,8 @@
 import { formatMoney } from '@/lib/core/money';
+import { verdictOn } from '@/lib/supervisor/assignments/repairs';
 import type { Board, Brief, Effect } from '@/lib/supervisor/pattern';
-import type { Check } from '@/lib/workspace/types';
+import type { Check } from '@/lib/verify/types';
+import { canProve } from '@/lib/verify/verdict';
 import { readPicks } from './ballots';
 import { letterAt } from './exhibits';
 import {
@@ -26,9 +28,21 @@ export interface Market {
 
 const DIGEST_LENGTH = 12;
 
-/** A referee that passed before the work also passes an entry that does nothing, which is always cheapest. */
-export const passesWithWork = ({ check, patch }: Entrant): boolean =>
-  check?.result === 'pass' && patch !== '';
+/** Which verdicts can win, best first. An entry that does nothing is always cheapest, so it comes last. */
+const STANDINGS = ['pass', 'unproven', 'checks-changed', 'untouched'] as const;
+
+export function standingOf(
+  { check, patch }: Entrant,
+  brief: Brief,
+): (typeof STANDINGS)[number] | 'fail' | null {
+  if (!check) return null;
+  const { result } = verdictOn(brief, check);
+  return result !== 'fail' && patch === '' ? 'untouched' : result;
+}
+
+/** No other entry could do better. */
+export const settlesIt = (entrant: Entrant, brief: Brief): boolean =>
+  standingOf(entrant, brief) === (canProve(brief.referee?.before) ? 'pass' : 'unproven');
 
 export const awaitsCheck = (entrant: Entrant, { referee }: Brief): boolean =>
   referee !== null && hasFinished(entrant) && entrant.check === null;
@@ -45,16 +59,29 @@ export function judgesPicks({ entrants, judge }: Market): Entrant[] | null {
   return picks && entries.filter((_, index) => picks.includes(index));
 }
 
-function finalists(market: Market, { referee }: Brief): Entrant[] {
-  if (!referee) return judgesPicks(market) ?? [];
-  const passed = market.entrants.filter(({ check }) => check?.result === 'pass');
-  return passed.some(passesWithWork) ? passed.filter(passesWithWork) : passed;
+function finalists(market: Market, brief: Brief): Entrant[] {
+  if (!brief.referee) return judgesPicks(market) ?? [];
+  const ranks = STANDINGS.map((standing) =>
+    market.entrants.filter((each) => standingOf(each, brief) === standing),
+  );
+  return ranks.find((rank) => rank.length > 0) ?? [];
 }
+
+const BID_LABELS = {
+  pass: 'passed',
+  unproven: 'passed',
+  untouched: 'passed',
+  'checks-changed': 'changed the checks',
+  fail: 'failed',
+};
 
 function summaryOf(market: Market, brief: Brief): string {
   const best = finalists(market, brief);
   const winner = cheapest(best);
-  const how = brief.referee ? 'passed the referee' : 'the judge ranked first';
+  const changedChecks = winner && standingOf(winner, brief) === 'checks-changed';
+  const how = brief.referee
+    ? `passed the referee${changedChecks ? ', with changes to the checks' : ''}`
+    : 'the judge ranked first';
   if (winner && best.length > 1) return `@${winner.handle} won as the cheapest of ${best.length} that ${how}`;
   if (winner) return `@${winner.handle} won with the entry that ${how}`;
   if (!brief.referee && !brief.judge)
@@ -68,9 +95,8 @@ function summaryOf(market: Market, brief: Brief): string {
 export function closeMarket(market: Market, brief: Brief): Effect {
   const summary = `${summaryOf(market, brief)}.`;
   const entry = cheapest(finalists(market, brief)) ?? cheapest(market.entrants.filter(({ check }) => check));
-  // A judge that was pinned before the work is the referee, so its word decides the outcome.
   const picks = brief.referee ? null : judgesPicks(market);
-  const judged = picks && { outcome: picks.length > 0 ? ('pass' as const) : ('fail' as const) };
+  const judged = picks && { judged: picks.length > 0 };
   if (!entry)
     return {
       ...finishEmptyHanded(market.judge ? [market.judge] : market.entrants, summary, brief),
@@ -92,8 +118,13 @@ export function marketBoard(market: Market, brief: Brief): Board {
     const name = judge ? `Entry ${letterAt(entries.indexOf(entrant))}` : 'Entry';
     const bid = entryOf(entrant, `${name} for ${formatMoney(entrant.spent)}`, entrant === winner);
     if (awaitsCheck(entrant, brief)) return { ...bid, label: `${bid.label}, being checked`, mark: 'pending' };
-    if (entrant.check?.result === 'fail') return { ...bid, label: `${bid.label}, failed`, mark: 'out' };
-    return entrant.check ? { ...bid, label: `${bid.label}, passed` } : bid;
+    const standing = standingOf(entrant, brief);
+    if (!standing) return bid;
+    return {
+      ...bid,
+      label: `${bid.label}, ${BID_LABELS[standing]}`,
+      ...(standing === 'fail' && { mark: 'out' }),
+    };
   };
 
   const digest = (brief.referee ?? brief.judge)?.digest.slice(0, DIGEST_LENGTH);

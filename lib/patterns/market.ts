@@ -1,5 +1,5 @@
-import type { Brief, Effect, Pattern, Reported, Step } from '@/lib/supervisor/pattern';
-import type { Check } from '@/lib/workspace/types';
+import type { Brief, Checked, Effect, Pattern, Reported, Step } from '@/lib/supervisor/pattern';
+import { canProve } from '@/lib/verify/verdict';
 import { anonymousExhibits } from './exhibits';
 import {
   awaitsCheck,
@@ -9,7 +9,7 @@ import {
   judgesPicks,
   type Market,
   marketBoard,
-  passesWithWork,
+  settlesIt,
 } from './market-result';
 import {
   atWork,
@@ -51,21 +51,33 @@ function hearEntry(state: Market, event: Reported, brief: Brief): Step<Market> {
  * The first entrant is the control. It is chosen before any result and never stopped, so its attempt is a
  * fair sample of solo work, which a winner's or a survivor's would not be.
  */
-function hearCheck(state: Market, checked: Entrant, check: Check, brief: Brief): Step<Market> {
-  const entrants = state.entrants.map((entrant) => (entrant === checked ? { ...entrant, check } : entrant));
-  const [control, ...rivals] = entrants;
+function hearCheck(state: Market, checked: Entrant, event: Checked, brief: Brief): Step<Market> {
+  const { handle, check, verdict, canRepair } = event;
+  const replace = (changes: Partial<Entrant>) =>
+    state.entrants.map((entrant) => (entrant === checked ? { ...entrant, ...changes } : entrant));
+  const isControl = checked === state.entrants[0];
+  const wasSettled = state.entrants.some((entrant) => settlesIt(entrant, brief));
+  if (canRepair && (isControl || !wasSettled))
+    return {
+      state: { ...state, entrants: replace({ status: 'working' }) },
+      effects: [{ type: 'repair', handle, check }],
+    };
+
+  const entrants = replace({ check });
+  const [, ...rivals] = entrants;
   const effects: Effect[] = [];
-  if (checked.handle === control?.handle && brief.referee?.before.result === 'fail') {
+  const isDecided = verdict.result === 'pass' || verdict.result === 'fail';
+  if (isControl && isDecided && canProve(brief.referee?.before)) {
     const shape = { pattern: 'solo', model: brief.shape.model, width: 1 } as const;
     effects.push({
       type: 'record',
       shape,
-      success: check.result === 'pass',
+      success: verdict.result === 'pass',
       cost: checked.spent,
       failedRungs: [],
     });
   }
-  if (entrants.some(passesWithWork) && !state.entrants.some(passesWithWork)) {
+  if (!wasSettled && entrants.some((entrant) => settlesIt(entrant, brief))) {
     const reason = 'Another entry passed the referee.';
     effects.push(
       ...rivals.filter(isWorking).map(({ handle }) => ({ type: 'stop', handle, reason }) as const),
@@ -91,11 +103,7 @@ export const market: Pattern<Market> = {
   start(brief) {
     const { referee, judge, shape } = brief;
     const entrants = seat(brief, 'entrant', referee || judge ? shape.width : 0);
-    const text = message('market/enter', brief, {
-      command: referee && !referee.hidden && referee.command,
-      hidden: referee?.hidden,
-      judge: !referee && judge,
-    });
+    const text = message('market/enter', brief, { judge: !referee && judge });
     const hires = hireAll(entrants, 'entrant', 'blind', text);
     const state = { entrants: entrants.map((entrant) => ({ ...entrant, check: null })), judge: null };
     return advance(state, [hireIdleHead(brief), ...hires], brief);
@@ -108,7 +116,7 @@ export const market: Pattern<Market> = {
       const checked = entrants.find(
         (entrant) => entrant.handle === event.handle && awaitsCheck(entrant, brief),
       );
-      return checked ? hearCheck(state, checked, event.check, brief) : { state, effects: [] };
+      return checked ? hearCheck(state, checked, event, brief) : { state, effects: [] };
     }
     if (awaits(entrants, event.handle)) return hearEntry(state, event, brief);
     if (judge && awaits([judge], event.handle)) return hearVerdict(state, hear(judge, event), brief);

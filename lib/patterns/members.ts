@@ -1,7 +1,9 @@
 import type { Money } from '@/lib/core/money';
 import { prompt } from '@/lib/core/prompt';
 import { type Ending, HEADCOUNT } from '@/lib/core/words';
+import { outputFor } from '@/lib/supervisor/assignments/repairs';
 import type { Board, Brief, Effect, Kit, Reported } from '@/lib/supervisor/pattern';
+import { canProve, whyRed } from '@/lib/verify/verdict';
 
 /** One member's part in one round of a protocol. */
 export interface Member {
@@ -90,9 +92,20 @@ export const finishEmptyHanded = (members: Member[], report: string, { base }: B
   commit: base,
 });
 
-/** Fills `prompts/patterns/<name>.md`, which can quote the need and its notes. */
-export const message = (name: string, { task, notes }: Brief, values: object = {}): string =>
-  prompt(`patterns/${name}`, { task, notes, ...values });
+/** What a member is told of the referee, by `prompts/patterns/shared/referee.md`. */
+function refereeFor(brief: Brief) {
+  const { referee, isQuestion } = brief;
+  if (!referee) return null;
+  const { command, hidden, before } = referee;
+  const failure = canProve(before) &&
+    !isQuestion &&
+    !hidden && { reason: whyRed(before), output: outputFor(before) };
+  return { command, hidden, failure, isGreen: !canProve(before), isQuestion };
+}
+
+/** Fills `prompts/patterns/<name>.md`, which can quote the need, its notes and the referee. */
+export const message = (name: string, brief: Brief, values: object = {}): string =>
+  prompt(`patterns/${name}`, { task: brief.task, notes: brief.notes, referee: refereeFor(brief), ...values });
 
 export function entryOf(member: Member, label: string, chosen = false): Entry {
   const { handle, status } = member;

@@ -1,4 +1,5 @@
-import type { Brief, Effect, Pattern, Reported, Step } from '@/lib/supervisor/pattern';
+import type { Brief, Checked, Effect, Pattern, Reported, Step } from '@/lib/supervisor/pattern';
+import type { Check } from '@/lib/verify/types';
 import { signedExhibits } from './exhibits';
 import {
   atWork,
@@ -21,6 +22,8 @@ import { readVerdict, type Verdict } from './verdict';
 interface Round {
   build: Member;
   review: Member | null;
+  /** The referee's run on the build, which comes first, so that nobody is paid to review what fails. */
+  check?: Check;
 }
 
 interface State extends Round {
@@ -38,6 +41,7 @@ const verdictOf = ({ review }: Round): Verdict | null =>
 
 function vetoOf(state: State): string | null {
   const { build, review, overtakenBy } = state;
+  if (!review && hasFinished(build)) return 'The work did not pass the referee, so it was not reviewed.';
   if (!review) return `The builder ${build.status}, so its work was not reviewed.`;
   if (!hasFinished(review)) return `The reviewer ${review.status} before giving a verdict.`;
   if (overtakenBy) return 'The work changed after its last review.';
@@ -62,6 +66,7 @@ function finish(state: State, brief: Brief): Step<State> {
         ending,
         report,
         commit: build.commit,
+        ...(!state.overtakenBy && { check: state.check }),
         ...(veto ? { veto } : !brief.referee && { recommendation: PASSED }),
       },
     ],
@@ -71,6 +76,21 @@ function finish(state: State, brief: Brief): Step<State> {
 function submit(earlier: Round[], build: Member, brief: Brief): Step<State> {
   const state = { earlier, build, review: null, overtakenBy: null };
   if (!hasFinished(build)) return finish(state, brief);
+  if (!brief.referee) return askForReview(state, brief);
+  return { state, effects: [{ type: 'check', handle: build.handle, commit: build.commit }] };
+}
+
+function hearCheck(state: State, { handle, check, verdict, canRepair }: Checked, brief: Brief): Step<State> {
+  if (canRepair)
+    return {
+      state: { ...state, build: atWork(handle, brief) },
+      effects: [{ type: 'repair', handle, check }],
+    };
+  return (verdict.result === 'fail' ? finish : askForReview)({ ...state, check }, brief);
+}
+
+function askForReview(state: State, brief: Brief): Step<State> {
+  const { earlier, build } = state;
   const handle = `${brief.head}.reviewer`;
   const isFirst = earlier.length === 0;
   const text = message('review/review', brief, {
@@ -127,9 +147,12 @@ function entriesOf(round: Round, index: number): Entry[] {
   return [built, entryOf(review, label, verdict === 'pass')];
 }
 
+const awaitsCheck = ({ build, review, check }: State): boolean => hasFinished(build) && !review && !check;
+
 function phaseOf(state: State): string {
   const round = `Round ${state.earlier.length + 1} of at most ${MAX_ROUNDS}`;
   if (isWorking(state.build)) return `${round}: building`;
+  if (awaitsCheck(state)) return `${round}: with the referee`;
   if (state.review && isWorking(state.review)) return `${round}: in review`;
   return vetoOf(state) ?? 'Passed review';
 }
@@ -154,11 +177,14 @@ export const review: Pattern<State> = {
   }),
 
   react(state, event, brief) {
+    if (event.type === 'checked' && awaitsCheck(state)) return hearCheck(state, event, brief);
     if (event.type !== 'reported') return { state, effects: [] };
     if (awaits([state.build], event.handle)) return submit(state.earlier, hear(state.build, event), brief);
-    if (!state.review || !isWorking(state.review)) return { state, effects: [] };
-    if (event.handle === brief.head) return { state: overtake(state, event), effects: [] };
-    return hearReview(state, hear(state.review, event), brief);
+    const { review } = state;
+    const isUnderWay = awaitsCheck(state) || (review && isWorking(review));
+    if (isUnderWay && event.handle === brief.head) return { state: overtake(state, event), effects: [] };
+    if (!review || !isWorking(review)) return { state, effects: [] };
+    return hearReview(state, hear(review, event), brief);
   },
 
   board: (state) => ({ phase: phaseOf(state), entries: [...state.earlier, state].flatMap(entriesOf) }),

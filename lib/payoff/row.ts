@@ -37,3 +37,7 @@ export interface PayoffRow {
 }
 
 export const isConditional = (row: PayoffRow): boolean => Boolean(row.failedRungs?.length);
+
+/** A command that an agent wrote, or a judge's pick, is on record, but teaches nothing until the owner has had a say. */
+export const isVouchedFor = ({ anchor, refereeBy }: PayoffRow): boolean =>
+  anchor === 'owner' || anchor === 'audit' || (refereeBy !== 'agent' && refereeBy !== 'judge');

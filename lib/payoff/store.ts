@@ -1,7 +1,7 @@
 import { gt, sql } from 'drizzle-orm';
 import type { Db } from '@/lib/db/db';
 import { payoffWrites } from '@/lib/db/schema/payoff';
-import type { PayoffRow } from './row';
+import { isVouchedFor, type PayoffRow } from './row';
 
 const ROWS_A_WRITE = 200;
 const WRITES_A_READ = 200;
@@ -73,12 +73,12 @@ export function allRows(db: Db): Promise<PayoffRow[]> {
   return reader.read();
 }
 
-/** Keeps a result until the rows change, in this process or another. */
+/** Computes from the rows that are vouched for, and keeps the result until the rows change, in this process or another. */
 export function fromRows<T>(compute: (rows: PayoffRow[]) => T): (db: Db) => Promise<T> {
   const results = new WeakMap<PayoffRow[], { value: T }>();
   return async (db) => {
     const rows = await allRows(db);
-    const result = results.get(rows) ?? { value: compute(rows) };
+    const result = results.get(rows) ?? { value: compute(rows.filter(isVouchedFor)) };
     results.set(rows, result);
     return result.value;
   };

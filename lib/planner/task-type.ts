@@ -38,3 +38,15 @@ export function guessTaskType({ need }: Pick<PlanRequest, 'need'>): string {
   const opening = need.slice(0, CHARACTERS_READ);
   return TASK_TYPES.find(({ cue }) => cue.test(opening))?.name ?? GENERAL;
 }
+
+const ANSWER_TYPE = /question|research|review|decision|answer|explain|analys/i;
+const ASKS =
+  /\?|^\W*(?:please )?(?:why|what|how|which|where|when|who|explain|describe|summari[sz]e|tell|list|review|audit|investigate|compare|find out)\b/i;
+const ORDERS =
+  /(?:^|[.?!\n]|\b(?:and|then|please|can you|could you))\s*(?:fix|make|add|implement|change|update|remove|rename|write|build|create|repair|refactor|correct)\b/i;
+
+/** Whether words alone can meet the need. Any other is not met while no file has changed. */
+export function isQuestion(need: string, taskType: string): boolean {
+  const opening = need.slice(0, CHARACTERS_READ);
+  return (ANSWER_TYPE.test(taskType) || ASKS.test(opening)) && !ORDERS.test(opening);
+}

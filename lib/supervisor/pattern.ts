@@ -3,7 +3,10 @@ import type { Ending, Outcome, PatternName, Shape } from '@/lib/core/words';
 import type { Db } from '@/lib/db/db';
 import type { Finding } from '@/lib/memory/finding';
 import type { Plan } from '@/lib/planner/types';
-import type { Check, Referee, SandboxStatus, TeamFiles } from '@/lib/workspace/types';
+import type { Check, Referee } from '@/lib/verify/types';
+import type { Verdict } from '@/lib/verify/verdict';
+import type { Verifier } from '@/lib/verify/verifier';
+import type { SandboxStatus, TeamFiles } from '@/lib/workspace/types';
 import type { Extra, Gate } from './cards/card-detail';
 import type { Delivered, Slice } from './delivery/types';
 import type { Provider } from './services';
@@ -21,6 +24,8 @@ export interface Brief {
   /** The commit that members start from. */
   base: string;
   referee: { command: string; digest: string; before: Check; hidden: boolean } | null;
+  /** Words alone can meet the task. */
+  isQuestion?: boolean;
   /** What a pinned judge is to decide by, for a market that has no command to run. */
   judge: { criteria: string; digest: string } | null;
   /** For the pattern alone to read. */
@@ -53,10 +58,21 @@ export interface Reported {
   spent: Money;
 }
 
+export interface Checked {
+  type: 'checked';
+  handle: string;
+  check: Check;
+  verdict: Verdict;
+  /** The verdict is a fail, and the member has a repair left. */
+  canRepair: boolean;
+}
+
 export type PatternEvent =
   /** A member's turn ended and it has nothing outstanding. */
   | Reported
-  | { type: 'checked'; handle: string; check: Check }
+  | Checked
+  /** The owner has found the finished work's changes to the checks wrong. Only a pattern that `canClimb` hears this. */
+  | { type: 'rejected'; reason: string | null }
   | { type: 'done'; job: string; input: unknown; output: unknown }
   /** The owner's answer to a gate. `text` is the choice, a remark or the reason. */
   | { type: 'answered'; key: string; approved: boolean; text: string | null }
@@ -89,6 +105,10 @@ export interface Result {
   recommendation?: string;
   /** For a pattern that has had checks of its own run. `pass` and `fail` make a payoff row, and null says that there is nothing to judge. */
   outcome?: Outcome | null;
+  /** The `outcome` is the owner's word, and no referee's. */
+  anchor?: 'owner';
+  /** Whether a pinned judge accepted any work. That makes a row, which says so, and verifies nothing. */
+  judged?: boolean;
   /** The pattern has offered its work itself, so no merge card follows. */
   delivered?: true;
   /** What the payoff row is about, when that is not the whole assignment: a ladder's last rung. Null is no row. */
@@ -111,6 +131,8 @@ export type Effect =
   /** Ends a member's turn after the call in flight, which is paid for anyway. It reports as stopped. */
   | { type: 'stop'; handle: string; reason: string }
   | { type: 'check'; handle: string; commit: string }
+  /** Sends a failed check back to the member whose work it is, who then reports again. */
+  | { type: 'repair'; handle: string; check: Check }
   /** A Traffic line that wakes nobody and enters no conversation. */
   | { type: 'note'; text: string }
   /** A payoff row for one member's own refereed attempt. The whole assignment's row is automatic. */
@@ -159,8 +181,19 @@ export interface JobContext {
   tip(): Promise<string>;
   /** The assignment's own, with the files that it protects. */
   referee: Referee | null;
-  /** Runs a referee in a clean checkout of `commit`, with its files as at `base`. It never returns `broken`. */
-  check(referee: Referee, base: string, commit: string): Promise<Check>;
+  /** Where members' commands start, from the top of the repository. */
+  folder: string;
+  /** The baseline of a member's command, which is `broken` if that command cannot run. */
+  baseline: Verifier['baseline'];
+  /** Runs a referee at `base` and on `commit`, for `verdictOf`. An environment at fault holds the run. */
+  check(
+    referee: Referee,
+    base: string,
+    commit: string,
+    before?: Check,
+  ): Promise<{ before: Check; after: Check }>;
+  /** Runs a member's command once, on the commit as it is. */
+  run: Verifier['run'];
   /** All that a member has been told or has read, as text. */
   seenBy(handle: string): Promise<string>;
 }
@@ -184,6 +217,8 @@ export interface Pattern<State = unknown> {
     hasRepository: boolean;
     referee: 'none' | 'passes' | 'fails';
   }): Omit<Extra, 'pattern'> | null;
+  /** Whether another model stands ready, should the one at work be unable to go on. */
+  canClimb?(state: State, brief: Brief): boolean;
   start(brief: Brief): Step<State>;
   react(state: State, event: PatternEvent, brief: Brief): Step<State>;
   board(state: State, brief: Brief): Board | null;

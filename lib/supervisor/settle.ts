@@ -2,6 +2,7 @@ import type { RunStatus } from '@/lib/core/words';
 import { workThroughAgenda } from './assignments/agenda';
 import { giveUpRunaways } from './assignments/delegation';
 import { startFollowUps } from './assignments/follow-ups';
+import { verdictOn } from './assignments/repairs';
 import { openCards } from './cards/cards';
 import { awaitsOwner } from './delivery/hooks';
 import { syncBudgetCard } from './money/budget-card';
@@ -10,6 +11,7 @@ import { shareMoney } from './money/holds';
 import type { Result } from './pattern';
 import { endRun } from './run/run-end';
 import { windDown } from './run/wind-down';
+import type { Assignment } from './state/records';
 import type { RunState } from './state/state';
 import { topAssignment } from './team/hierarchy';
 
@@ -23,8 +25,8 @@ export function settle(state: RunState): void {
   shareMoney(state);
   syncBudgetCard(state);
 
-  const result = topAssignment(state)?.result;
-  if (result && isQuiet(state)) return endRun(state, finalStatus(state, result));
+  const top = topAssignment(state);
+  if (top?.result && isQuiet(state)) return endRun(state, finalStatus(state, top, top.result));
   const status = liveStatus(state);
   if (status !== state.run.status) state.editRun({ status });
   if (status !== 'running') returnUnusedGrant(state);
@@ -35,9 +37,10 @@ const isQuiet = (state: RunState): boolean =>
   !state.assignments.find((assignment) => assignment.status !== 'closed') &&
   !awaitsOwner(state);
 
-function finalStatus({ run }: RunState, { ending, veto }: Result): RunStatus {
+function finalStatus({ run }: RunState, { brief }: Assignment, { ending, veto }: Result): RunStatus {
   if (ending === 'stopped') return 'stopped';
-  if (ending === 'finished' && run.check?.result !== 'fail' && !veto) return 'done';
+  const isWrong = verdictOn(brief, run.check).result === 'fail' || (run.outcome === 'fail' && !run.mergedAs);
+  if (ending === 'finished' && !isWrong && !veto) return 'done';
   return run.wrappingUp ? 'stopped' : 'failed';
 }
 

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import path from 'node:path';
-import { scriptsOf } from './referee/manifest';
+import { scriptsOf } from './package-json';
 import { findToolchain, type Language, textOf, versionsIn } from './toolchains';
 import type { Environment, Service } from './types';
 

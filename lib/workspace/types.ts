@@ -1,4 +1,6 @@
 import type { Deliveries } from './delivery/delivery';
+import type { Sandbox } from './sandbox/sandbox';
+import type { Store } from './store/store';
 import type { Trees } from './store/trees';
 
 export type SandboxStatus = { works: true } | { works: false; cause: string; cure: string };
@@ -54,24 +56,6 @@ export interface Diff {
   truncated: boolean;
 }
 
-export interface Referee {
-  command: string;
-  /** Globs restored from the base before a check, on top of the defaults. */
-  protect: string[];
-  /** Globs that the check sees and no entrant does. */
-  holdout?: string[];
-  /** 20 by default. */
-  timeoutMinutes?: number;
-  /** More commands, each run in its folder, which must all pass too. With these, `command` may be empty, or their `commandLine`. */
-  packages?: PackageReferee[];
-}
-
-export interface PackageReferee {
-  path: string;
-  command: string;
-  timeoutMinutes?: number;
-}
-
 export interface TestResult {
   name: string;
   /** `flaky` means that it failed, and passed when the runner tried it again. */
@@ -82,43 +66,6 @@ export interface TestResult {
   failure?: string;
   /** It stands for a whole file, package or suite: one that could not be loaded, or that names no tests. */
   whole?: true;
-}
-
-/** Names of tests, each in one list at most. A test that passed both times is in none. */
-export interface TestComparison {
-  /** Passes, and failed, was skipped or did not exist before. */
-  newlyPassing: string[];
-  newlyFailing: string[];
-  /** Fails, as it did before. */
-  failingBefore: string[];
-  flaky: string[];
-  /** Ran or did not exist before, and is now skipped. */
-  skipped: string[];
-  deleted: string[];
-}
-
-export interface Check {
-  commit: string;
-  /** `broken` means that set-up (even without the work), a service or the sandbox failed, or that the referee cannot run at the base, which says nothing of the work. */
-  result: 'pass' | 'fail' | 'broken';
-  output: string;
-  seconds: number;
-  /** The referee's files that the work had changed, added or deleted, and that were put back. */
-  restored: string[];
-  /** Test by test, when the runner gave JUnit XML or TAP. */
-  tests?: TestResult[];
-  /** When `broken`: what the environment lacks, each a sentence with the cure. */
-  missing?: string[];
-}
-
-export interface ProjectCheck {
-  /** Set-up works and the referee can run, whether or not it passes. */
-  ready: boolean;
-  /** The result in a sentence. */
-  summary: string;
-  /** Each a sentence with the cure. A project can be ready and still lack something, such as a sandbox. */
-  missing: string[];
-  check: Check;
 }
 
 export interface Repository {
@@ -152,6 +99,19 @@ export interface Checkout {
   resetTo(commit: string): Promise<void>;
 }
 
+export interface Workshop {
+  store: Store;
+  sandbox: Sandbox;
+}
+
+export interface Scratch extends Workshop {
+  commit: string;
+  /** The submodules that were not to be had. */
+  absent: string[];
+  /** Ends when Headcount stops. */
+  signal: AbortSignal;
+}
+
 /** A team's files: a store that only Headcount writes, and a checkout for each agent. */
 export interface TeamFiles extends Deliveries {
   /**
@@ -175,22 +135,12 @@ export interface TeamFiles extends Deliveries {
   instructions(commit: string): Promise<string | null>;
   /** The same for each folder on the way to `path`, outermost first and without the root. */
   instructionsFor(commit: string, path: string): Promise<{ path: string; text: string }[]>;
-  /** Names the command together with the referee's files at `base`. */
-  refereeDigest(referee: Referee, base: string): Promise<string>;
   /** A commit with the tree of `base` less these globs, and no history to find them in. */
   withhold(base: string, globs: string[]): Promise<string>;
   /** Replays the change from `from` to `work` as one commit on `onto`; the way back from `withhold`. */
   transplant(move: { from: string; work: string; onto: string; message: string }): Promise<string>;
-  /** Runs set-up and referee in a clean checkout of `commit`, with the referee's files as at `base`. */
-  check(job: {
-    referee: Referee;
-    base: string;
-    commit: string;
-    environment: Environment;
-    signal: AbortSignal;
-    /** Runs set-up and referee even where an earlier result could be reused, as a baseline's is. */
-    fresh?: boolean;
-  }): Promise<Check>;
+  /** Lends the store and the sandbox, for running checks. */
+  withWorkshop<T>(use: (workshop: Workshop) => Promise<T>): Promise<T>;
   readonly trees: Trees;
 }
 
@@ -199,11 +149,7 @@ export interface Workspace {
   team(teamId: string): TeamFiles;
   /** Clones into the data folder, or brings the clone made earlier up to date. */
   cloneProject(url: string): Promise<Repository>;
-  /** Runs set-up and referee afresh at the tip of the branch, and names what is missing. */
-  checkProject(project: {
-    repository: Repository;
-    environment: Environment;
-    referee: Referee | null;
-  }): Promise<ProjectCheck>;
+  /** Lends a store of its own, for as long as `use` takes, that holds the tip of the branch. */
+  withScratchWorkshop<T>(repository: Repository, use: (scratch: Scratch) => Promise<T>): Promise<T>;
   close(): Promise<void>;
 }

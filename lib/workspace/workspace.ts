@@ -1,4 +1,4 @@
-import { mkdir, readdir, realpath, stat } from 'node:fs/promises';
+import { mkdir, mkdtemp, readdir, realpath, stat } from 'node:fs/promises';
 import path from 'node:path';
 import { badInput, refused } from '@/lib/core/problem';
 import { type AddressPolicy, isAnotherMachine } from './addresses';
@@ -7,13 +7,10 @@ import { cloneProject, updateIfCloned } from './clone';
 import { deliveriesFrom } from './delivery/delivery';
 import { removeTree } from './disk';
 import { inTurn } from './queue';
-import { check } from './referee/check';
-import { checkProject } from './referee/check-project';
-import { transplant, withhold } from './referee/holdout';
-import { refereeDigest } from './referee/restore';
 import { branchTip, commitAt } from './repository';
 import { Sandbox } from './sandbox/sandbox';
 import { blankStores } from './store/blank-store';
+import { transplant, withhold } from './store/holdout';
 import { importCommit } from './store/import';
 import { instructionsFor, instructionsIn } from './store/instructions';
 import { Store } from './store/store';
@@ -43,7 +40,18 @@ export async function openWorkspace(options: Options): Promise<Workspace> {
     sandbox: sandbox.status,
     team: (teamId) => teamFiles(home, teamId, sandbox, closing.signal, startBlank),
     cloneProject: (url) => cloneProject(home, url, closing.signal),
-    checkProject: (project) => checkProject(sandbox, project, closing.signal),
+    async withScratchWorkshop(repository, use) {
+      const dir = await mkdtemp(path.join(home, 'checks', 'project-'));
+      try {
+        const store = new Store(path.join(dir, 'store.git'));
+        await store.create();
+        const commit = await branchTip(repository);
+        const absent = await importCommit(store, sandbox, repository.path, commit);
+        return await use({ store, sandbox, commit, absent, signal: closing.signal });
+      } finally {
+        await removeTree(dir);
+      }
+    },
     close() {
       closing.abort();
       return sandbox.close();
@@ -100,10 +108,9 @@ function teamFiles(
     },
     instructions: async (commit) => (await instructionsIn(store, commit, '.'))?.text ?? null,
     instructionsFor: (commit, file) => instructionsFor(store, commit, file),
-    refereeDigest: (referee, base) => refereeDigest(store, referee, base),
     withhold: (base, globs) => withhold(store, base, globs),
     transplant: (move) => transplant(store, move),
-    check: (job) => check(store, sandbox, job),
+    withWorkshop: (use) => use({ store, sandbox }),
     trees: treesIn(store),
     ...deliveriesFrom(store, dir),
   };

@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
 import { describeChecks } from '@/lib/cli/views/delivery';
 import { findingOf } from '@/lib/supervisor/delivery/wording';
-import type { Check, TestResult } from '@/lib/workspace/types';
+import type { Check } from '@/lib/verify/types';
+import type { TestResult } from '@/lib/workspace/types';
 
 const check = (result: Check['result'], tests?: Record<string, TestResult['status']>): Check => ({
   commit: 'abc',

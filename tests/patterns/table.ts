@@ -1,7 +1,7 @@
 import { expect } from 'vitest';
 import type { PatternName } from '@/lib/core/words';
 import type { Brief, Effect, Pattern, PatternEvent, Reported } from '@/lib/supervisor/pattern';
-import type { Check } from '@/lib/workspace/types';
+import type { Check } from '@/lib/verify/types';
 
 export const BASE = 'base000';
 export const TASK = 'Make <b>"it"</b> work & keep {{braces}}\n  as typed';

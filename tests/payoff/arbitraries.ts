@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { EFFORTS, PATTERNS } from '@/lib/core/words';
-import { ANCHORS, type PayoffRow } from '@/lib/payoff/row';
+import { ANCHORS, type PayoffRow, REFEREE_AUTHORS } from '@/lib/payoff/row';
 
 const AWKWARD = [...`=+-@＝'",;|\t\r\n a1é😀\\`];
 
@@ -29,6 +29,7 @@ export const anyRow: fc.Arbitrary<PayoffRow> = fc.record({
   ),
   seconds: amount,
   anchor: fc.constantFrom(...ANCHORS),
+  refereeBy: maybe(fc.constantFrom(...REFEREE_AUTHORS)),
   predicted: maybe(fc.double({ min: 0, max: 1, noNaN: true })),
   planningUsd: amount,
   runId: maybe(fc.nat().map((number) => `run_${number}`)),

@@ -29,7 +29,8 @@ export function addCardCommands(program: Command): void {
     .command('deny <card>')
     .description('deny a card')
     .option('--reason <text>', 'passed on to whoever asked')
-    .action(async (cardId: string, { reason }: { reason?: string }) => {
-      print(await call('deny', { cardId, reason }), describeBriefly);
+    .option('--wrong', "a merge card's work is wrong, and not just unwanted: it counts as a failure")
+    .action(async (cardId: string, options: { reason?: string; wrong?: boolean }) => {
+      print(await call('deny', { cardId, reason: options.reason, wrong: options.wrong }), describeBriefly);
     });
 }

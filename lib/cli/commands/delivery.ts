@@ -5,7 +5,7 @@ import { print, progress } from '@/lib/cli/output';
 import { describeChecks } from '@/lib/cli/views/delivery';
 import { describeBriefly, describeDiff } from '@/lib/cli/views/run';
 import { badInput, refused } from '@/lib/core/problem';
-import { testGroups } from '@/lib/supervisor/delivery/wording';
+import { testGroups } from '@/lib/verify/compare-tests';
 
 function parseComment(typed: string) {
   const [, path, line, text] = /^(.+?):(\d+):\s*(.*)$/s.exec(typed) ?? [];
@@ -58,7 +58,9 @@ export function addDeliveryCommands(program: Command): void {
       const { referee } = await call('run', { runId });
       const groups = referee && testGroups(referee);
       if (!referee || !groups)
-        throw refused('No tests were named both before and after. Have the referee give JUnit XML or TAP.');
+        throw refused(
+          'This run has no results test by test. See docs/runners.md for the runners that are read.',
+        );
       print(groups, () => describeChecks(referee, Number.POSITIVE_INFINITY));
     });
 

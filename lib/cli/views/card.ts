@@ -29,7 +29,10 @@ function describeDetail({ detail, id, title }: CardView): string | null {
     case 'host':
       return detail.url;
     case 'retry':
-      return detail.cause;
+      return paragraphs(
+        detail.cause,
+        detail.isGap && `To go on as it is: headcount approve ${id} --answer go-on`,
+      );
     case 'leave':
       return detail.text;
     case 'gate':

@@ -1,35 +1,46 @@
 import type { RunView } from '@/lib/owner/views';
 import type { DeployDetail, MergeDetail } from '@/lib/supervisor/delivery/types';
-import { type Checks, deployState, findingOf, testGroups } from '@/lib/supervisor/delivery/wording';
+import { deployState } from '@/lib/supervisor/delivery/wording';
+import { testGroups } from '@/lib/verify/compare-tests';
+import type { Evidence } from '@/lib/verify/types';
+import { checksToJudge, describeBaseline, VERDICT_LABELS, verdictOf } from '@/lib/verify/verdict';
 import { indent, lines, paragraphs } from './layout';
 
 const NAMES_SHOWN = 20;
 
 /** What the referee found, and then test by test. */
-export function describeChecks(checks: Checks, namesShown = NAMES_SHOWN): string {
-  const { before } = checks;
-  const baseline = before ? ` (it ${before.result === 'pass' ? 'passed' : 'failed'} before the work)` : '';
-  const groups = (testGroups(checks) ?? []).map(({ label, names }) => {
+export function describeChecks(evidence: Evidence, namesShown = NAMES_SHOWN): string {
+  const { before, after } = evidence;
+  if (!after) return before ? `The referee ${describeBaseline(before)}` : '';
+  const { result, reason } = verdictOf(evidence);
+  const groups = (testGroups(evidence) ?? []).map(({ label, names }) => {
     const more = names.length - namesShown;
     const listed = lines(names.slice(0, namesShown).join('\n'), more > 0 && `and ${more} more`);
     return indent(`${names.length} ${label}:\n${indent(listed)}`);
   });
-  return lines(`Referee: ${findingOf(checks)}${baseline}.`, ...groups);
+  return lines(`Referee: ${VERDICT_LABELS[result]}. ${reason}`, ...groups);
 }
 
-export const describeMerge = (detail: MergeDetail, cardId: string): string =>
-  paragraphs(
+export function describeMerge(detail: MergeDetail, cardId: string): string {
+  const checks = checksToJudge(detail);
+  const list = (files: MergeDetail['files']) =>
+    files.map(({ path, added, removed }) => `${path}  +${added} -${removed}`).join('\n');
+  const changedChecks = detail.files.filter(({ path }) => checks.includes(path));
+  return paragraphs(
     lines(...detail.notes),
+    changedChecks.length > 0 && `Changes to the checks:\n${indent(list(changedChecks))}`,
     lines(
-      detail.files.map(({ path, added, removed }) => `${path}  +${added} -${removed}`).join('\n'),
+      list(detail.files.filter(({ path }) => !checks.includes(path))),
       detail.conflicts.length > 0 && `Conflicts with ${detail.branch} in: ${detail.conflicts.join(', ')}`,
     ),
     detail.after && describeChecks(detail),
     lines(
       `Read it with: headcount review ${cardId}`,
       `In place of merging: headcount branch|pull-request|send-back ${cardId}`,
+      `If the work is wrong: headcount deny ${cardId} --wrong --reason "…"`,
     ),
   );
+}
 
 export const describeDeploy = ({ commit, command, check, last }: DeployDetail): string =>
   paragraphs(

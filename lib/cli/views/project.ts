@@ -1,6 +1,6 @@
 import type { Results } from '@/lib/owner/api';
 import type { ProjectView } from '@/lib/owner/views';
-import type { ProjectCheck } from '@/lib/workspace/types';
+import type { ProjectCheck } from '@/lib/verify/types';
 import { indent, lines, paragraphs, table } from './layout';
 
 type Settings = Partial<ProjectView> | Results['suggestProject'];

@@ -61,7 +61,8 @@ function nextStep(run: RunView): string {
     lines(
       behind.length > 0 && `${plural(behind.length, 'more card')}: headcount cards`,
       run.status === 'running' && `Follow it: headcount show ${run.id} --wait`,
-      run.status === 'held' && `Or choose the amount: headcount resume ${run.id} --add USD`,
+      run.cards.some(({ kind, status }) => kind === 'budget' && status === 'open') &&
+        `Or choose the amount: headcount resume ${run.id} --add USD`,
       run.canOfferMerge && `Its work is saved: headcount offer-merge ${run.id}`,
       run.canGiveVerdict && run.outcome === 'unverified' && `Judge it: headcount verdict ${run.id} pass|fail`,
     ),
@@ -73,6 +74,7 @@ export const describeBriefly = (run: RunView): string => paragraphs(headline(run
 
 export function describeRun(run: RunView, { withTraffic = false } = {}): string {
   const { referee, agents } = run;
+  const isOnCard = run.cards[0]?.status === 'open' && run.cards[0].kind === 'merge';
   const roster = agents.map((agent) => [
     `@${agent.handle}`,
     agent.manager ? `@${agent.manager}` : '',
@@ -86,7 +88,7 @@ export function describeRun(run: RunView, { withTraffic = false } = {}): string 
     agents.length > 0 && table(['AGENT', 'MANAGER', 'ROLE', 'MODEL', 'STATUS', 'SPENT'], roster),
     withTraffic && run.traffic.map(describeLine).join('\n'),
     run.report && `Report:\n${indent(run.report)}`,
-    referee?.before && describeChecks(referee),
+    referee?.before && !isOnCard && describeChecks(referee),
     nextStep(run),
   );
 }

@@ -1,7 +1,7 @@
 import { bigint, boolean, pgTable, primaryKey, real, text } from 'drizzle-orm/pg-core';
 import type { Drop } from '@/lib/calibration/drops';
 import { exactJson, prose } from '@/lib/db/columns';
-import type { Referee } from '@/lib/workspace/types';
+import type { Referee } from '@/lib/verify/types';
 
 /** How a repository's commits were checked. Its tasks are run the same way. */
 export const taskSearches = pgTable('task_searches', {

@@ -1,6 +1,7 @@
 import { doublePrecision, pgTable, text } from 'drizzle-orm/pg-core';
 import { createdAt, exactJson, prose } from '@/lib/db/columns';
-import type { Environment, PackageReferee } from '@/lib/workspace/types';
+import type { PackageReferee } from '@/lib/verify/types';
+import type { Environment } from '@/lib/workspace/types';
 
 export const projects = pgTable('projects', {
   id: text().primaryKey(),

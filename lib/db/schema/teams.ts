@@ -9,7 +9,7 @@ import type { CardDetail, CardStatus } from '@/lib/supervisor/cards/card-detail'
 import type { Delivery } from '@/lib/supervisor/delivery/types';
 import type { Brief, Kit, Result } from '@/lib/supervisor/pattern';
 import type { Attempt, Errand, Move, Next, Question, Wait, Wakes } from '@/lib/supervisor/state/progress';
-import type { Check, Referee } from '@/lib/workspace/types';
+import type { Check, Referee } from '@/lib/verify/types';
 
 /** Who may run a turn or a chore. A new fence makes every write of the former claimant fail. */
 const claim = () => ({

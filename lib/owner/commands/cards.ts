@@ -1,4 +1,5 @@
 import { eq } from 'drizzle-orm';
+import { z } from 'zod';
 import { fromUsd } from '@/lib/core/money';
 import { refused } from '@/lib/core/problem';
 import { cards, runs, teams } from '@/lib/db/schema/teams';
@@ -52,13 +53,14 @@ export const cardCommands = {
   }),
 
   deny: action({
-    about: 'Denies a card. Whoever asked is told the reason.',
-    input: ofCard.extend({ reason: text('reason').optional() }),
+    about:
+      'Denies a card. Whoever asked is told the reason. `wrong` says that a merge card’s work is wrong, and not just unwanted.',
+    input: ofCard.extend({ reason: text('reason').optional(), wrong: z.boolean().default(false) }),
     result: runSchema,
-    run: async (context, { cardId, reason: text }) => {
+    run: async (context, { cardId, reason: text, wrong: isWrong }) => {
       const { runId } = await findCard(context, cardId);
       return changeRun(context, runId, (state) =>
-        answerCard(state, state.cards.get(cardId), { status: 'denied', text }),
+        answerCard(state, state.cards.get(cardId), { status: 'denied', text, isWrong }),
       );
     },
   }),

@@ -13,6 +13,7 @@ import { deployCommandsOf, offerDeploy } from '@/lib/supervisor/delivery/deploy-
 import { canOfferMerge, offerResult } from '@/lib/supervisor/delivery/hooks';
 import type { DeliveryErrand } from '@/lib/supervisor/delivery/types';
 import type { Card } from '@/lib/supervisor/state/records';
+import { verdictOf } from '@/lib/verify/verdict';
 import { requireBranchName } from '@/lib/workspace/delivery/publish';
 
 const MOST_COMMENTS = 100;
@@ -110,7 +111,7 @@ export const deliveryCommands = {
     result: runSchema,
     run: async (context, { cardId, text, ...input }) => {
       const { card, detail, runId, files } = await findMergeCard(context, cardId);
-      const hasCause = detail.conflicts.length > 0 || card.problem || detail.after?.result === 'fail';
+      const hasCause = detail.conflicts.length > 0 || card.problem || verdictOf(detail).result === 'fail';
       if (!text.trim() && input.comments.length === 0 && !hasCause)
         throw badInput('Say what should change, in a message or in comments on lines.');
 

@@ -7,6 +7,7 @@ import { readSettings } from '@/lib/owner/settings-store';
 import { formatPayoffCsv } from '@/lib/payoff/csv';
 import { importPayoff } from '@/lib/payoff/import';
 import { payoffReport } from '@/lib/payoff/report';
+import { isVouchedFor } from '@/lib/payoff/row';
 import { allRows } from '@/lib/payoff/store';
 import { replay } from '@/lib/planner/replay';
 
@@ -40,7 +41,7 @@ export const payoffCommands = {
       referee: z.boolean().default(true),
     }),
     run: async ({ db }, { taskType, care, referee }) => {
-      const rows = (await allRows(db)).filter((row) => row.taskType === taskType);
+      const rows = (await allRows(db)).filter((row) => row.taskType === taskType && isVouchedFor(row));
       return replay(rows, { care, referee, careValues: (await readSettings(db)).careValues });
     },
   }),

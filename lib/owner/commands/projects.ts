@@ -10,6 +10,7 @@ import { blankProject, edited, type Location, projectEdit, source } from '@/lib/
 import { openRepository, refereeFor } from '@/lib/owner/projects/place';
 import { allProjects, projectAt, projectById, storeProject } from '@/lib/owner/projects/store';
 import { projectView } from '@/lib/owner/projects/view';
+import { checkProject } from '@/lib/verify/check-project';
 import { toolchainFaults } from '@/lib/workspace/environment';
 import { isGitUrl } from '@/lib/workspace/git-url';
 import { suggestEnvironment } from '@/lib/workspace/suggest';
@@ -68,7 +69,7 @@ export const projectCommands = {
     input: z.object({ id }),
     run: async ({ db, workspace }, { id }) => {
       const project = await projectById(db, id);
-      return workspace.checkProject({
+      return checkProject(workspace, {
         repository: await (project.url ? workspace.cloneProject(project.url) : openRepository(project.path)),
         environment: project.environment,
         referee: refereeFor(project),

@@ -1,14 +1,14 @@
 import { formatUsd, fromUsd } from '@/lib/core/money';
 import { refused } from '@/lib/core/problem';
-import { HEADCOUNT, OWNER } from '@/lib/core/words';
+import { OWNER } from '@/lib/core/words';
 import { action } from '@/lib/owner/command';
 import { handle, ofRun, oneOf, usd } from '@/lib/owner/fields';
 import { changeRun } from '@/lib/owner/runs/show';
 import { awaitHiring } from '@/lib/owner/runs/waiting';
 import { runSchema } from '@/lib/owner/views/run';
-import { recordOutcome } from '@/lib/supervisor/assignments/attempts';
 import { answerCard } from '@/lib/supervisor/cards/answers';
 import { closeCard, openCards } from '@/lib/supervisor/cards/cards';
+import { giveVerdict } from '@/lib/supervisor/delivery/judgement';
 import { addMoney, heldForMoney } from '@/lib/supervisor/money/budget-card';
 import { stopRun, wrapUp } from '@/lib/supervisor/run/run-end';
 import type { RunState } from '@/lib/supervisor/state/state';
@@ -95,12 +95,10 @@ export const steeringCommands = {
     result: runSchema,
     run: (context, { runId, verdict }) =>
       changeRun(context, runId, (state) => {
-        const { outcome, attempt, status } = state.run;
+        const { outcome, status } = state.run;
         if (outcome === null)
           throw refused(`Run ${runId} is ${status} with no finished result, so there is nothing to judge.`);
-        state.editRun({ outcome: verdict });
-        recordOutcome(state, attempt, verdict === 'pass', 'owner');
-        state.log(OWNER, HEADCOUNT, 'note', `Verdict: ${verdict}.`);
+        giveVerdict(state, verdict, `Verdict: ${verdict}.`);
       }),
   }),
 };

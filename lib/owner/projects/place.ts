@@ -5,10 +5,11 @@ import type { Project } from '@/lib/db/schema/projects';
 import type { Context } from '@/lib/owner/context';
 import type { Need } from '@/lib/owner/need';
 import type { Run, Team } from '@/lib/supervisor/state/records';
+import { commandLine } from '@/lib/verify/referee';
+import type { Referee } from '@/lib/verify/types';
 import { withoutCredentials } from '@/lib/workspace/environment';
-import { commandLine } from '@/lib/workspace/referee/referee-files';
 import { inspectRepository, startingAt } from '@/lib/workspace/repository';
-import type { Environment, Referee, Repository } from '@/lib/workspace/types';
+import type { Environment, Repository } from '@/lib/workspace/types';
 import { projectAt, projectById } from './store';
 
 /** Where a need is to be met, with what its project adds to it. */

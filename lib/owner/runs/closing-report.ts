@@ -5,8 +5,9 @@ import { plural } from '@/lib/core/text';
 import { readings } from '@/lib/db/schema/context';
 import { traffic } from '@/lib/db/schema/teams';
 import type { Context } from '@/lib/owner/context';
-import { deployState, findingOf } from '@/lib/supervisor/delivery/wording';
+import { deployState } from '@/lib/supervisor/delivery/wording';
 import type { Agent, Line, Run, Seat } from '@/lib/supervisor/state/records';
+import { VERDICT_LABELS } from '@/lib/verify/verdict';
 import { requireSighted } from './blind-trial';
 import { code, quote, section } from './markdown';
 import { runView } from './present';
@@ -47,11 +48,15 @@ function progressOf(view: View, members: Member[], reports: Line[]): { done: str
   return { done, left };
 }
 
-function outcomeOf({ status, outcome, referee }: View): string {
-  const checks = referee
-    ? ` The referee, ${code(referee.command)}, was run before (${referee.before?.result ?? 'not run'}) and after: ${findingOf(referee)}.`
-    : '';
-  return `The run is ${status}${outcome ? `, with the outcome ${outcome}` : ''}.${checks}`;
+function outcomeOf({ status, outcome, referee }: View): string[] {
+  const ending = `The run is ${status}${outcome ? `, with the outcome ${outcome}` : ''}.`;
+  if (!referee) return [ending];
+  if (!referee.verdict) return [`${ending} The referee, ${code(referee.command)}, has not checked a result.`];
+  const { result, reason } = referee.verdict;
+  return [
+    `${ending} The verdict of the referee, ${code(referee.command)}, is “${VERDICT_LABELS[result]}”:`,
+    quote(reason),
+  ];
 }
 
 function deliveryOf({ delivery }: View): string[] {
@@ -99,7 +104,7 @@ export async function closingReport(context: Context, runId: string): Promise<st
   const parts = [
     `# Closing report for ${runId}${view.demo ? ' (scripted demo)' : ''}`,
     quote(view.need),
-    outcomeOf(view),
+    ...outcomeOf(view),
     ...section('What was done', done, 'Nobody has reported a finished piece of work.'),
     ...(await sources(context, run.teamId, reports)),
     ...section('What is left', left, 'Nothing is outstanding, beyond what the reports above say.'),

@@ -8,6 +8,8 @@ import type { Errand } from '@/lib/supervisor/state/progress';
 import type { Agent, Card, Line, Run, Team } from '@/lib/supervisor/state/records';
 import type { RunState } from '@/lib/supervisor/state/state';
 import { isInRun, topAssignment } from '@/lib/supervisor/team/hierarchy';
+import { wholeCommand } from '@/lib/verify/referee';
+import { verdictOf } from '@/lib/verify/verdict';
 
 // Stored rows as the owner is shown them.
 
@@ -111,10 +113,11 @@ export function runView(state: RunState): Omit<RunView, 'traffic'> {
       ),
     ],
     referee: run.referee && {
-      command: run.referee.command,
+      command: wholeCommand(run.referee),
       digest: signed?.digest ?? '',
       before: signed?.before ?? null,
       after: run.check,
+      verdict: run.check && verdictOf({ before: signed?.before ?? null, after: run.check }),
     },
     report: run.report,
     commit: run.commit,

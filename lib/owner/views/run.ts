@@ -4,7 +4,7 @@ import { CARES } from '@/lib/core/words';
 import { hires } from '@/lib/owner/fields';
 import type { Delivery } from '@/lib/supervisor/delivery/types';
 import type { Board } from '@/lib/supervisor/pattern';
-import type { Check } from '@/lib/workspace/types';
+import type { Check } from '@/lib/verify/types';
 import { cardSchema } from './card';
 import { openObject, time } from './parts';
 import { patternSchema, planSchema } from './plan';
@@ -49,6 +49,11 @@ const check = openObject<Check>(
   'One run of the referee: its `result` (pass, fail or broken), `output` and `tests`.',
 ).nullable();
 
+const verdict = z
+  .object({ result: z.enum(['pass', 'fail', 'unproven', 'checks-changed']), reason: z.string() })
+  .nullable()
+  .describe('What the two runs amount to, and why in a sentence. Null until the work has been checked.');
+
 export const runSchema = runSummarySchema.extend({
   version: z.int().describe('Grows with every change, so that a late view need never replace a newer one.'),
   care: z.enum(CARES),
@@ -62,7 +67,9 @@ export const runSchema = runSummarySchema.extend({
     .boolean()
     .describe('A trial’s members and their Traffic are left out until the owner has judged it.'),
   chores: z.array(z.string()).describe('What Headcount itself is doing, such as running the referee.'),
-  referee: z.object({ command: z.string(), digest: z.string(), before: check, after: check }).nullable(),
+  referee: z
+    .object({ command: z.string(), digest: z.string(), before: check, after: check, verdict })
+    .nullable(),
   report: z.string().nullable().describe('The top agent’s last word, or why the run failed.'),
   commit: z.string().nullable().describe('The result, when the run changed any file.'),
   mergedAs: z.string().nullable(),

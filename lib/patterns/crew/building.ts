@@ -15,22 +15,22 @@ export function startWork(desk: Desk): void {
 
 /** Once the tests have met the code, the Builder's checkout has them too. */
 export function askBuilder(desk: Desk, why: object, at = desk.work.proof?.commit ?? desk.work.base): void {
-  const { state, work, brief } = desk;
+  const { state, work } = desk;
   state.phase = 'build';
   work.build = null;
   const audit = state.audit && auditReport(state.audit);
   const command = work.proof && work.tests?.referee.command;
-  desk.summon('builder', 'build', { ...work, ...why, audit, command, referee: brief.referee }, at);
+  desk.summon('builder', 'build', { ...work, ...why, audit, command }, at);
 }
 
-export function askAuthor(desk: Desk): void {
+export function askAuthor(desk: Desk, faults: string[] = []): void {
   const { state, work } = desk;
   state.phase = 'build';
   work.testsAre = 'being written';
   const fixtures = state.audit?.facts.flatMap(({ receipts }) => receipts).filter(({ output }) => output);
   const findings = listFindings(findingsFor(work, 'tests'));
   const { slice, remark, tests, base } = work;
-  desk.summon(work.author, 'tests', { slice, remark, fixtures, findings }, tests?.commit ?? base);
+  desk.summon(work.author, 'tests', { slice, remark, fixtures, findings, faults }, tests?.commit ?? base);
 }
 
 export function hearBuilder(desk: Desk, { report, commit }: Reported): void {

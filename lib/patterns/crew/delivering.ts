@@ -1,8 +1,10 @@
 import type { Delivered } from '@/lib/supervisor/delivery/types';
+import { verdictOf } from '@/lib/verify/verdict';
 import { askBuilder } from './building';
 import type { Desk } from './desk';
 import { end } from './ending';
 import type { OutputOf } from './jobs/jobs';
+import { gateEvidence, suiteEvidence } from './jobs/proof';
 import { rememberSlice } from './lessons';
 import { deployCaveat, recommendation } from './recommendation';
 import { sliceReport } from './report';
@@ -11,17 +13,21 @@ import { known } from './state';
 
 /** Offers exactly the commit that was proven and reviewed. */
 export function offer(desk: Desk): void {
-  const { state, work, brief } = desk;
+  const { state, work } = desk;
   const { slice, base, tests } = work;
-  const { commit, gate, suite, recheck } = known(work.proof);
+  const proof = known(work.proof);
+  const { commit, recheck } = proof;
+  const suite = suiteEvidence(proof);
+  // The gating tests are the proof, unless the project's referee has something to ask the owner.
+  const evidence =
+    !tests || verdictOf(suite).result === 'checks-changed' ? suite : gateEvidence(tests, proof);
   state.phase = 'deliver';
   desk.effects.push({
     type: 'deliver',
     commit,
     base,
     title: slice.title,
-    before: tests?.before ?? brief.referee?.before ?? null,
-    after: gate ?? suite,
+    ...evidence,
     proof: recheck,
     report: sliceReport(work),
     recommendation: recommendation(work),
@@ -38,7 +44,11 @@ export function hearFate(desk: Desk, fate: Delivered): void {
   }
   work.fate = fate;
   if (fate.fate === 'denied')
-    return end(desk, 'stopped', `The owner did not merge the slice${fate.reason ? `: ${fate.reason}` : '.'}`);
+    return end(
+      desk,
+      fate.isWrong ? 'failed' : 'stopped',
+      `The owner ${fate.isWrong ? 'found the slice wrong' : 'did not merge the slice'}${fate.reason ? `: ${fate.reason}` : '.'}`,
+    );
   closeSlice(desk, fate.head);
 }
 

@@ -1,4 +1,6 @@
 import type { Ending, Outcome } from '@/lib/core/words';
+import { verdictOn } from '@/lib/supervisor/assignments/repairs';
+import { canProve } from '@/lib/verify/verdict';
 import type { Desk } from './desk';
 import { closingReport } from './report';
 import type { Work } from './state';
@@ -14,7 +16,7 @@ function outcomeOf({ state: { closed, ahead, work }, brief }: Desk): Outcome {
   const deploys = closed.map(deployOf);
   if (deploys.some((deploy) => deploy === 'fail' || deploy === 'denied')) return 'unverified';
   const isLive = closed.every((each) => each.tests && deployOf(each) === 'pass');
-  const isRefereed = brief.referee?.before.result === 'fail' && last.proof?.suite?.result === 'pass';
+  const isRefereed = verdictOn(brief, last.proof?.suite).result === 'pass';
   return isLive || isRefereed ? 'pass' : 'unverified';
 }
 
@@ -27,7 +29,8 @@ export function end(desk: Desk, ending: Ending, text: string): void {
   const isUnapproved = latest === state.work && state.phase !== 'deliver';
   const check = latest?.proof?.suite;
   // Only a red referee says that the work failed. A crew that broke down for another reason is not measured.
-  const isMeasured = ending === 'finished' || (ending === 'failed' && check?.result === 'fail');
+  const isMeasured =
+    ending === 'finished' || (ending === 'failed' && verdictOn(brief, check).result === 'fail');
   const outcome = ending === 'finished' && outcomeOf(desk);
   desk.effects.push({
     type: 'finish',
@@ -39,6 +42,8 @@ export function end(desk: Desk, ending: Ending, text: string): void {
     ...(isMeasured && check && { check }),
     ...(outcome && { outcome }),
     // A live check meets only work that got as far as a deploy, so counting its passes would skew the rows.
-    ...(outcome === 'pass' && brief.referee?.before.result !== 'fail' && { attempt: null }),
+    ...(outcome === 'pass' && !canProve(brief.referee?.before) && { attempt: null }),
+    ...(state.work?.fate?.fate === 'denied' &&
+      state.work.fate.isWrong && { outcome: 'fail', anchor: 'owner' }),
   });
 }

@@ -65,7 +65,7 @@ export const reviewForm = z.object({
   verdict: choice('APPROVE', 'APPROVE-WITH-MINORS', 'CHANGES-REQUIRED'),
   findings: list(finding, 12),
   rulings: list(z.object({ call: z.coerce.number(), ruling: choice('accept', 'reject'), reason: text }), 12),
-  mutations: list(mutation, 6),
+  mutations: list(mutation, 24),
 });
 
 export type Receipt = z.output<typeof receipt>;

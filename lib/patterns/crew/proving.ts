@@ -1,8 +1,9 @@
-import { askBuilder } from './building';
+import { verdictOf } from '@/lib/verify/verdict';
+import { askAuthor, askBuilder } from './building';
 import { offer } from './delivering';
 import type { Desk } from './desk';
 import { end } from './ending';
-import type { Proof } from './jobs/proof';
+import { gateEvidence, type Proof } from './jobs/proof';
 import { askForReview } from './reviewing';
 import { askForSpec } from './specifying';
 import { known } from './state';
@@ -15,8 +16,8 @@ export function hearProof(desk: Desk, proof: Proof): void {
   const earlier = work.proof?.authorship;
   work.proof = { ...proof, authorship: earlier?.label === 'grey-box' ? earlier : proof.authorship };
   if (proof.gate && !work.firstContact) {
-    work.firstContact = proof.gate.result;
-    desk.note(`First contact of the gating tests with the code: ${proof.gate.result}.`);
+    work.firstContact = verdictOf(gateEvidence(work.tests, proof)).result === 'fail' ? 'fail' : 'pass';
+    desk.note(`First contact of the gating tests with the code: ${work.firstContact}.`);
   }
 
   const strays = work.onlyFile ? proof.changed.filter((path) => path !== work.onlyFile) : [];
@@ -32,10 +33,16 @@ export function hearProof(desk: Desk, proof: Proof): void {
   else askForReview(desk);
 }
 
+/** Each fault goes to the one who can mend it. */
 export function sendBackRed(desk: Desk): void {
   const { work } = desk;
-  const { faults, overruled } = known(work.proof);
+  const { overruled, authorsFaults = [], ...proof } = known(work.proof);
+  const faults = proof.faults.filter((fault) => !authorsFaults.includes(fault));
   work.setbacks += 1;
-  if (work.setbacks < MOST_SETBACKS) askBuilder(desk, { faults, overruled });
-  else end(desk, 'failed', `The Builder’s work was still not green after ${MOST_SETBACKS} attempts.`);
+  if (work.setbacks >= MOST_SETBACKS) {
+    const whose = faults.length > 0 ? 'The Builder’s work was' : 'The test author’s files were';
+    return end(desk, 'failed', `${whose} still not green after ${MOST_SETBACKS} attempts.`);
+  }
+  if (faults.length > 0) askBuilder(desk, { faults, overruled });
+  if (authorsFaults.length > 0) askAuthor(desk, authorsFaults);
 }

@@ -1,5 +1,6 @@
 import { oneLine, plural } from '@/lib/core/text';
 import { minorsOf } from './findings';
+import { wasRun } from './jobs/mutations';
 import { isVerified } from './jobs/receipts';
 import { known, type Work } from './state';
 
@@ -10,7 +11,7 @@ export function recommendation(work: Work): string {
   const { said, findings, rulings } = known(work.rounds.at(-1));
   const doubts = [
     work.mutants.some(({ fate }) => fate === 'survived') && 'a mutation survived',
-    work.mutants.every(({ fate }) => fate === 'not applied') && 'no mutation was run',
+    !work.mutants.some(wasRun) && 'no mutation was run',
     said === 'CHANGES-REQUIRED' && 'the Reviewer would rather have changes',
     rulings.some(({ ruling }) => ruling === 'reject') && 'the Reviewer rejected a call',
     (work.build?.calls?.length ?? Infinity) > rulings.length && 'not every judgement call is ruled on',

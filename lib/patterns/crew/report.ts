@@ -1,6 +1,10 @@
 import { plural } from '@/lib/core/text';
+import type { Evidence } from '@/lib/verify/types';
+import { verdictOf as refereeVerdict, VERDICT_LABELS } from '@/lib/verify/verdict';
 import { allFindings, isDeclined, isSerious, minorsOf, verdictOf } from './findings';
 import type { OutputOf } from './jobs/jobs';
+import { wasRun } from './jobs/mutations';
+import { gateEvidence, suiteEvidence } from './jobs/proof';
 import type { CheckedReceipt } from './jobs/receipts';
 import { bullets, code, paragraphs, plain, quoted, section } from './markdown';
 import type { CheckedFinding, Crew, Work } from './state';
@@ -53,7 +57,7 @@ export const goReport = ({ audit, ahead }: Crew, { slice, author }: Work): strin
   );
 
 export function mutationScore({ mutants }: Work): string {
-  const applied = mutants.filter(({ fate }) => fate !== 'not applied');
+  const applied = mutants.filter(wasRun);
   const caught = applied.filter(({ fate }) => fate === 'caught');
   return applied.length > 0
     ? `${caught.length} of ${plural(applied.length, 'mutation')} caught`
@@ -62,15 +66,16 @@ export function mutationScore({ mutants }: Work): string {
 
 function checksOf({ proof, tests, firstContact, author }: Work): string {
   if (!proof) return '';
-  const { gate, suite, claims, changed, overruled, authorship, faults } = proof;
+  const said = (evidence: Evidence) => VERDICT_LABELS[refereeVerdict(evidence).result];
+  const { suite, claims, changed, overruled, authorship, faults } = proof;
   const writer = author === 'lead' ? 'the lead' : 'the test author';
   return section('What Headcount checked', [
     `Changed on disk: ${changed.slice(0, 20).map(code).join(', ') || 'nothing'}${changed.length > 20 ? ' and more' : ''}`,
     tests &&
-      `Gating tests, ${code(tests.referee.command)}: fail on the base, ${firstContact} at first contact, ${gate?.result} now`,
+      `Gating tests, ${code(tests.referee.command)}: fail on the base, ${firstContact} at first contact, ${said(gateEvidence(tests, proof))} now`,
     authorship &&
       `Authorship: **${authorship.label}**, by ${writer}${authorship.label === 'grey-box' ? `, who ${plain(authorship.because)}` : ''}`,
-    suite && `The project’s referee: ${suite.result}`,
+    suite && `The project’s referee: ${plain(refereeVerdict(suiteEvidence(proof)).reason)}`,
     ...claims.map(
       ({ command, holds }) => `Claim that ${code(command)} passes: ${holds ? 'confirmed' : '**refuted**'}`,
     ),

@@ -3,6 +3,7 @@ import { end } from './ending';
 import { allFindings, isSerious } from './findings';
 import { type Mutation, type Review, reviewForm } from './forms';
 import type { OutputOf } from './jobs/jobs';
+import type { Mutant } from './jobs/mutations';
 import { listFindings } from './report';
 import { known, type Round, type Work } from './state';
 
@@ -60,9 +61,12 @@ export function hearReviewer(desk: Desk, report: string): void {
   const lapses = lapsesIn(review, work);
   if (lapses.length > 0 && desk.remind('reviewer', lapses.join('\n'))) return;
 
-  // Earlier rounds' mutations are run again. On red tests, every mutation would look caught.
-  const proposed = new Map([...work.mutants, ...review.mutations].map((each) => [keyOf(each), each]));
-  const mutations = work.draft || faults.length > 0 ? [] : [...proposed.values()];
+  const fresh = review.mutations.filter((each) => !work.mutants.some((old) => keyOf(old) === keyOf(each)));
+  const proposed = [...new Map(fresh.map((each) => [keyOf(each), each])).values()];
+  work.mutants.push(...proposed.map((each) => ({ ...each, fate: 'waiting' as const })));
+  // Each round runs those of earlier rounds again. On red tests, every mutation would look caught.
+  const mutations = faults.length > 0 ? [] : work.draft ? proposed : work.mutants;
+  work.wasAskedAgain = work.draft !== null;
   work.draft = review;
   desk.run('probe', {
     commit,
@@ -73,13 +77,16 @@ export function hearReviewer(desk: Desk, report: string): void {
   });
 }
 
-/** The round, once it is over. A mutation that survives goes back to the Reviewer first. */
+/** The round, once it is over. A mutation that survives, or that cannot be applied, first goes back to the Reviewer once. */
 export function hearProbe(desk: Desk, { findings, mutants }: OutputOf<'probe'>): Round | null {
   const { work } = desk;
-  if (mutants.length > 0) work.mutants = mutants;
+  const isNew = (mutant: Mutant) =>
+    work.mutants.some((old) => keyOf(old) === keyOf(mutant) && old.fate === 'waiting');
   const survivors = mutants.filter(({ fate }) => fate === 'survived');
-  if (survivors.length > 0) {
-    summonReviewer(desk, 'survivors', { survivors });
+  const misfits = mutants.filter((mutant) => mutant.fate === 'not applied' && isNew(mutant));
+  work.mutants = work.mutants.map((old) => mutants.find((mutant) => keyOf(mutant) === keyOf(old)) ?? old);
+  if (!work.wasAskedAgain && survivors.length + misfits.length > 0) {
+    summonReviewer(desk, 'survivors', { survivors, misfits });
     return null;
   }
   const { verdict, rulings } = known(work.draft);

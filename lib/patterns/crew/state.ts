@@ -1,6 +1,5 @@
 import type { Routing } from '@/lib/planner/crew-routing';
 import type { Delivered } from '@/lib/supervisor/delivery/types';
-import type { Check } from '@/lib/workspace/types';
 import type { Build, Review, ReviewFinding, SliceSpec } from './forms';
 import type { GatingTests } from './jobs/gating-tests';
 import type { OutputOf } from './jobs/jobs';
@@ -39,10 +38,11 @@ export interface Work {
   /** Every path that has been a gating test, so that one which its author deletes stays deleted. */
   gated: string[];
   /** How the blind tests fared when they first met the code. */
-  firstContact: Check['result'] | null;
+  firstContact: 'pass' | 'fail' | null;
   proof: Proof | null;
   /** The present round's review, while Headcount runs its mutations and the Reviewer weighs the survivors. */
   draft: Review | null;
+  wasAskedAgain?: boolean;
   mutants: Mutant[];
   rounds: Round[];
   fate: Exclude<Delivered, { fate: 'sent-back' }> | null;

@@ -1,12 +1,21 @@
 import { isDeepStrictEqual } from 'node:util';
 import { digestOf } from '@/lib/core/digest';
 import { toUsd } from '@/lib/core/money';
-import type { Anchor } from '@/lib/payoff/row';
+import type { Anchor, RefereeAuthor } from '@/lib/payoff/row';
 import { recordRow } from '@/lib/payoff/store';
 import type { Measured } from '@/lib/supervisor/pattern';
 import type { Attempt } from '@/lib/supervisor/state/progress';
 import type { Assignment } from '@/lib/supervisor/state/records';
 import type { RunState } from '@/lib/supervisor/state/state';
+
+/** A delegate has its parent's referee. A hire has the one that its manager wrote, and so has its follow-up. */
+export function refereeAuthorOf(state: RunState, assignment: Assignment): RefereeAuthor | null {
+  const { referee, reportsTo, parentId, brief } = assignment;
+  if (!referee) return brief.judge && 'judge';
+  if (parentId) return refereeAuthorOf(state, state.assignments.get(parentId)) ?? 'owner';
+  if (reportsTo !== null) return 'agent';
+  return referee.isSigned ? 'signed' : 'owner';
+}
 
 /** Null when the attempt says nothing of its shape: it was scripted, steered or cut short. */
 export function attemptOf(
@@ -34,6 +43,7 @@ export function attemptOf(
       capUsd: toUsd(state.ledger.lease(assignment.leaseId).ceiling ?? 0) || null,
       failedRungs,
       seconds: Math.round((Date.now() - assignment.createdAt.getTime()) / 1000),
+      refereeBy: refereeAuthorOf(state, assignment),
       predicted: wasPlanned ? ((plan.rungChances ?? [plan.chance.mean])[rung] ?? null) : null,
       planningUsd: paysForPlanning ? toUsd(state.run.planningCost) : null,
       runId: state.run.id,
@@ -53,6 +63,3 @@ export function recordOutcome(
       recordRow(tx, attempt.key, { ...attempt.row, success, anchor, at: new Date() }),
     );
 }
-
-/** A referee that passed before the work proves no success, and counting only its failures would skew the rows. */
-export const canProve = ({ brief }: Assignment): boolean => brief.referee?.before.result === 'fail';

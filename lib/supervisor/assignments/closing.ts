@@ -5,41 +5,69 @@ import { type Outcome, OWNER } from '@/lib/core/words';
 import { addChore } from '@/lib/supervisor/chores/errands';
 import { offerResult } from '@/lib/supervisor/delivery/hooks';
 import { rememberResult } from '@/lib/supervisor/memory/remember';
-import type { Result } from '@/lib/supervisor/pattern';
+import type { Reported, Result } from '@/lib/supervisor/pattern';
 import type { Attempt } from '@/lib/supervisor/state/progress';
 import type { Assignment } from '@/lib/supervisor/state/records';
 import type { RunState } from '@/lib/supervisor/state/state';
 import { nameAll, workOutFor } from '@/lib/supervisor/team/hierarchy';
 import { deliver } from '@/lib/supervisor/team/inbox';
 import { resetCheckout } from '@/lib/supervisor/team/members';
+import type { Check } from '@/lib/verify/types';
+import { canProve } from '@/lib/verify/verdict';
 import { markClosed, stopWork } from './abandon';
-import { attemptOf, canProve, recordOutcome } from './attempts';
+import { attemptOf, recordOutcome } from './attempts';
 import { keptAttempt } from './delegation';
+import { checkedEvent, failureFor, sendForRepair, standingCheck, verdictOn } from './repairs';
 
 const REPORT_LENGTH = 20_000;
-const REFEREE_OUTPUT_LENGTH = 3000;
 
 /** The pattern is done. Nobody hears of it until the referee has checked the claim. */
 export function finish(state: RunState, assignment: Assignment, result: Result): void {
   stopWork(state, assignment, `No longer needed: @${assignment.head}'s assignment has ended.`);
   state.assignments.edit(assignment, { result });
   const isUnchecked =
-    assignment.brief.referee && !result.outcome && !result.check && result.ending === 'finished';
+    assignment.brief.referee && result.outcome === undefined && !result.check && result.ending === 'finished';
   if (isUnchecked) addChore(state, { do: 'conclude', assignmentId: assignment.id });
   else close(state, assignment, result);
 }
 
-function outcomeOf(
-  state: RunState,
-  assignment: Assignment,
-  { ending, check, outcome }: Result,
-): Outcome | null {
+/** A finished result has been checked. A failure goes back to whoever made the commit, unless a review is bound to it. */
+export function conclude(state: RunState, assignment: Assignment, result: Result, check: Check): void {
+  const makers = state.agents.filter(
+    ({ assignmentId, commit, messageCount }) =>
+      assignmentId === assignment.id && commit === result.commit && messageCount > 0,
+  );
+  const maker = makers.find(({ handle }) => handle === assignment.head) ?? makers[0];
+  const isFree = !state.patterns[assignment.brief.shape.pattern].vetoUntilFinished;
+  if (maker && isFree && checkedEvent(state, assignment, maker.handle, check).canRepair)
+    sendForRepair(state, assignment, maker, check);
+  else close(state, assignment, { ...result, check });
+}
+
+/** Once the pattern has finished, the only report that counts is of a repair. */
+export function hearRepair(state: RunState, assignment: Assignment, result: Result, event: Reported): void {
+  const { handle, ending, report, commit } = event;
+  if (!assignment.repairs?.[handle]) return;
+  const check = ending === 'finished' ? standingCheck(assignment, handle, commit) : undefined;
+  finish(state, assignment, { ...result, ending, report, commit, check });
+}
+
+function outcomeOf(state: RunState, { brief }: Assignment, result: Result): Outcome | null {
+  const { ending, check, outcome } = result;
   if (outcome !== undefined) return outcome;
   if (ending === 'stopped') return null;
+  const verdict = verdictOn(brief, check).result;
   // Work that was asked to wrap up is unfinished, not wrong.
-  if (check?.result === 'fail') return state.run.wrappingUp ? null : 'fail';
-  if (ending === 'failed') return null;
-  return check && canProve(assignment) ? 'pass' : 'unverified';
+  if (verdict === 'fail') return state.run.wrappingUp ? null : 'fail';
+  if (ending === 'failed') return result.judged === false ? 'fail' : null;
+  return verdict === 'pass' ? 'pass' : 'unverified';
+}
+
+/** What the row is to say. Null is no row: where a success could not have been proven, failures alone would skew them. */
+function successOf({ brief }: Assignment, result: Result, outcome: Outcome | null): boolean | null {
+  if (result.judged !== undefined) return result.judged;
+  const isDecided = outcome === 'pass' || outcome === 'fail';
+  return isDecided && (result.outcome || canProve(brief.referee?.before)) ? outcome === 'pass' : null;
 }
 
 export function close(state: RunState, assignment: Assignment, result: Result): void {
@@ -48,8 +76,8 @@ export function close(state: RunState, assignment: Assignment, result: Result): 
   const outcome = outcomeOf(state, assignment, result);
   const { attempt: measured = { shape: brief.shape, cost, failedRungs: [] } } = result;
   const attempt = outcome && measured && attemptOf(state, assignment, measured);
-  const isProven = result.outcome ? result.outcome !== 'unverified' : result.check && canProve(assignment);
-  if (isProven) recordOutcome(state, attempt, outcome === 'pass', 'referee');
+  const success = successOf(assignment, result, outcome);
+  if (success !== null) recordOutcome(state, attempt, success, result.anchor ?? 'referee');
 
   state.assignments.edit(assignment, { result });
   markClosed(state, assignment);
@@ -66,7 +94,9 @@ export function close(state: RunState, assignment: Assignment, result: Result): 
     const event = { ...result, type: 'returned' as const, handle: head, outcome, cost };
     return void state.agenda.push({ do: 'tell', assignmentId: assignment.parentId, event });
   }
-  rememberResult(state, assignment, result, outcome);
+  const verdict = verdictOn(brief, result.check).result;
+  // What the owner has yet to judge is remembered, or not, once they have.
+  if (verdict !== 'checks-changed') rememberResult(state, assignment, result, outcome);
   if (reportsTo === null)
     return closeTop(state, assignment, result, outcome, attempt ?? keptAttempt(state, assignment, result));
 
@@ -76,7 +106,7 @@ export function close(state: RunState, assignment: Assignment, result: Result): 
     ending,
     report: clip(result.report, REPORT_LENGTH),
     caveats: caveatsOf(assignment, result),
-    refereeOutput: result.check?.result === 'fail' && clip(result.check.output, REFEREE_OUTPUT_LENGTH),
+    failure: result.check && verdict === 'fail' && failureFor(brief, result.check),
     unverified: !result.check,
     changed: result.commit !== brief.base,
     spent: formatMoney(cost),
@@ -102,17 +132,8 @@ function handToHead(state: RunState, { head, brief }: Assignment, { commit, repo
 }
 
 /** What Headcount itself found, beside what the agent claims. */
-function caveatsOf({ brief: { referee } }: Assignment, { check, veto }: Result): string[] {
-  const said = { pass: 'passed', fail: 'failed', broken: 'could not run' };
-  const found =
-    referee &&
-    check &&
-    `The referee ${said[referee.before.result]} before the work and ${said[check.result]} after it.`;
-  const isOnlyGreen = referee?.before.result === 'pass' && check?.result === 'pass';
-  return [isOnlyGreen ? 'No regressions: the referee passed before the work too.' : found, veto].filter(
-    (caveat) => typeof caveat === 'string',
-  );
-}
+const caveatsOf = ({ brief }: Assignment, { check, veto }: Result): string[] =>
+  [check && verdictOn(brief, check).reason, veto].filter((caveat) => typeof caveat === 'string');
 
 function closeTop(
   state: RunState,
@@ -125,6 +146,9 @@ function closeTop(
   const commit = result.commit === brief.base ? null : (check?.commit ?? result.commit);
   state.editRun({ outcome, report, check, veto, commit, attempt });
   const isMergeable =
-    result.ending === 'finished' && !result.delivered && check?.result !== 'fail' && veto === null;
+    result.ending === 'finished' &&
+    !result.delivered &&
+    verdictOn(brief, check).result !== 'fail' &&
+    veto === null;
   if (isMergeable && commit && state.team.repository) offerResult(state);
 }

@@ -1,11 +1,12 @@
 import { digestOf } from '@/lib/core/digest';
 import { newId } from '@/lib/core/id';
 import type { Shape } from '@/lib/core/words';
+import { isQuestion } from '@/lib/planner/task-type';
 import type { Plan } from '@/lib/planner/types';
 import type { Brief } from '@/lib/supervisor/pattern';
 import type { Assignment } from '@/lib/supervisor/state/records';
 import type { RunState } from '@/lib/supervisor/state/state';
-import type { Referee } from '@/lib/workspace/types';
+import type { Referee } from '@/lib/verify/types';
 
 export interface Proposal {
   head: string;
@@ -54,6 +55,7 @@ export function propose(state: RunState, job: Proposal): Assignment {
       labels: plan.labels,
       base: job.start,
       referee: job.signed ?? null,
+      isQuestion: isQuestion(task, plan.taskType),
       options: job.options ?? null,
       judge: judge === null ? null : { criteria: judge, digest: digestOf([judge, plan.model]) },
     },

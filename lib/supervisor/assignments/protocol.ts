@@ -8,9 +8,11 @@ import type { Assignment } from '@/lib/supervisor/state/records';
 import type { RunState } from '@/lib/supervisor/state/state';
 import { stopTurn } from '@/lib/supervisor/team/interrupt';
 import { logStart, resetCheckout, seat, startAfresh, startTurn } from '@/lib/supervisor/team/members';
-import { attemptOf, canProve, recordOutcome } from './attempts';
+import { canProve } from '@/lib/verify/verdict';
+import { attemptOf, recordOutcome } from './attempts';
 import { finish } from './closing';
 import { delegate, handOver } from './delegation';
+import { checkedEvent, forgetRepairs, sendForRepair, standingCheck } from './repairs';
 
 // Runs an assignment's pattern: events go to its reducer, and its effects are carried out here.
 
@@ -19,6 +21,10 @@ export const patternOf = (state: RunState, { brief }: Assignment): Pattern =>
 
 export const vetoOf = (state: RunState, assignment: Assignment): string | undefined =>
   assignment.result ? assignment.result.veto : patternOf(state, assignment).vetoUntilFinished;
+
+export const canClimb = (state: RunState, assignment: Assignment): boolean =>
+  !state.run.wrappingUp &&
+  Boolean(patternOf(state, assignment).canClimb?.(assignment.state, assignment.brief));
 
 export function startPattern(state: RunState, assignment: Assignment): void {
   follow(state, assignment, patternOf(state, assignment).start(assignment.brief));
@@ -57,6 +63,7 @@ function carryOut(state: RunState, assignment: Assignment, effect: Effect): void
     case 'restart': {
       const agent = state.agent(effect.handle);
       startAfresh(state, agent, effect.model);
+      forgetRepairs(state, assignment, agent.handle);
       resetCheckout(state, agent, effect.at ?? assignment.brief.base);
       logStart(state, agent, assignment);
       return startTurn(state, agent, effect.text);
@@ -68,17 +75,19 @@ function carryOut(state: RunState, assignment: Assignment, effect: Effect): void
       if (state.ledger.hasCall(agent.id)) return state.agents.edit(agent, { stepsLeft: 0 });
       return stopTurn(state, agent, effect.reason);
     }
-    case 'check':
-      return addChore(state, {
-        do: 'check',
-        assignmentId: assignment.id,
-        handle: effect.handle,
-        commit: effect.commit,
-      });
+    case 'check': {
+      const { handle, commit } = effect;
+      const known = standingCheck(assignment, handle, commit);
+      if (!known) return addChore(state, { do: 'check', assignmentId: assignment.id, handle, commit });
+      const event = checkedEvent(state, assignment, handle, known);
+      return void state.agenda.push({ do: 'tell', assignmentId: assignment.id, event });
+    }
+    case 'repair':
+      return sendForRepair(state, assignment, state.agent(effect.handle), effect.check);
     case 'note':
       return void state.log(HEADCOUNT, assignment.head, 'note', effect.text);
     case 'record':
-      if (!effect.anchor && !canProve(assignment)) return;
+      if (!effect.anchor && !canProve(assignment.brief.referee?.before)) return;
       return recordOutcome(
         state,
         attemptOf(state, assignment, effect),

@@ -4,8 +4,9 @@ import { prompt } from '@/lib/core/prompt';
 import { abandon } from '@/lib/supervisor/assignments/abandon';
 import { addChore, queueChore } from '@/lib/supervisor/chores/errands';
 import { DELIVERY_ANSWERS } from '@/lib/supervisor/delivery/answers';
+import { denyAsWrong } from '@/lib/supervisor/delivery/judgement';
 import { addMoney, exhaustedBy, heldForMoney } from '@/lib/supervisor/money/budget-card';
-import { retryAll } from '@/lib/supervisor/money/holds';
+import { GO_ON, retryAll } from '@/lib/supervisor/money/holds';
 import { stopRun } from '@/lib/supervisor/run/run-end';
 import type { Agent, Card } from '@/lib/supervisor/state/records';
 import type { RunState } from '@/lib/supervisor/state/state';
@@ -120,7 +121,10 @@ const ANSWERS: AnswersTo<CardKind> = {
     },
   },
   retry: {
-    approve: retryAll,
+    approve(state, { detail, answer }) {
+      if (detail.isGap && answer === GO_ON) state.editRun({ ignoresGaps: true });
+      retryAll(state);
+    },
     deny: (state, card) => stopRun(state, `${because('The owner gave up', card)}\n\n${card.detail.cause}`),
   },
   leave: { approve: permit, deny: forbid },
@@ -137,13 +141,21 @@ const ANSWERS: AnswersTo<CardKind> = {
 };
 
 export type Answer =
-  { status: 'approved'; amount?: Money; text?: string } | { status: 'denied'; text?: string };
+  | { status: 'approved'; amount?: Money; text?: string }
+  | { status: 'denied'; text?: string; isWrong?: boolean };
 
 export function answerCard(state: RunState, card: Card, answer: Answer): void {
   closeCard(state, card, answer.status, answer.text?.trim() || undefined);
   if (answer.status === 'approved' && answer.amount !== undefined) {
     if (card.amount === null) throw badInput(`A ${card.detail.kind} card has no amount to change.`);
     state.cards.edit(card, { amount: answer.amount });
+  }
+  if (answer.status === 'denied' && answer.isWrong) {
+    if (card.detail.kind !== 'merge')
+      throw badInput(
+        `Only a merge card's work can be wrong, and this is a ${card.detail.kind} card. Deny it plainly.`,
+      );
+    return denyAsWrong(state, card.detail, card.answer);
   }
   // The table's key ties each pair of answers to its kind of card, which the compiler cannot follow.
   const answers = ANSWERS[card.detail.kind] as Answers<CardKind>;

@@ -3,14 +3,15 @@ import { commandCard } from '@/lib/supervisor/cards/confinement';
 import { released } from '@/lib/supervisor/claims/claim';
 import type { Grip } from '@/lib/supervisor/claims/grip';
 import { DELIVERY_WORK } from '@/lib/supervisor/delivery/chores';
+import { askAboutGap } from '@/lib/supervisor/money/holds';
 import type { Services } from '@/lib/supervisor/services';
 import type { Errand } from '@/lib/supervisor/state/progress';
 import type { RunState } from '@/lib/supervisor/state/state';
 import { beginRun } from './begin';
-import { type ChoreContext, type ChoreWork, NeedsLeave } from './context';
+import { type ChoreContext, type ChoreWork, Gap, NeedsLeave } from './context';
 import { runJob } from './job';
 import { planRun } from './plan';
-import { baseline, check, conclude } from './referee';
+import { baseline, check, checkResult } from './referee';
 import { reclaim, saveDismissed } from './save';
 
 const WORK: { [Kind in Errand['do']]: ChoreWork<Kind> } = {
@@ -18,7 +19,7 @@ const WORK: { [Kind in Errand['do']]: ChoreWork<Kind> } = {
   begin: beginRun,
   baseline,
   check,
-  conclude,
+  conclude: checkResult,
   save: saveDismissed,
   reclaim,
   job: runJob,
@@ -41,10 +42,11 @@ export async function runChore(
       record(state);
     });
   } catch (error) {
-    if (!(error instanceof NeedsLeave)) throw error;
+    if (!(error instanceof NeedsLeave || error instanceof Gap)) throw error;
     await grip.change((state) => {
       state.chores.edit(chore, released(chore));
-      raiseCard(state, { ...commandCard('The referee', error.command), blocks: chore.id });
+      if (error instanceof Gap) askAboutGap(state, error.message);
+      else raiseCard(state, { ...commandCard('The referee', error.command), blocks: chore.id });
     });
   }
 }

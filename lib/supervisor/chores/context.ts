@@ -31,3 +31,6 @@ export class NeedsLeave extends Error {
     super('The owner must approve this command.');
   }
 }
+
+/** A check seems to fail for what the environment lacks. The message says what, and shows the output. */
+export class Gap extends Error {}

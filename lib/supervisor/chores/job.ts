@@ -4,7 +4,7 @@ import { targetOf } from '@/lib/supervisor/delivery/target';
 import type { JobContext } from '@/lib/supervisor/pattern';
 import { asText } from '@/lib/supervisor/turn/conversation';
 import type { ChoreWork } from './context';
-import { runReferee } from './referee';
+import { runReferee, tryBaseline, unlessBroken, verifierOf } from './referee';
 
 /** Runs a pattern's slow work, so that the pattern itself can stay a pure reducer. */
 export const runJob: ChoreWork<'job'> = async (context, { assignmentId, job, input }) => {
@@ -23,7 +23,11 @@ export const runJob: ChoreWork<'job'> = async (context, { assignmentId, job, inp
     runId: run.id,
     repository: team.repository,
     tip: () => files.importBase(targetOf(context)),
-    check: (referee, base, commit) => runReferee(context, { referee, base }, commit),
+    folder: (await services.environmentFor(team, run)).folder ?? '.',
+    baseline: (referee, base) => tryBaseline(context, referee, base),
+    check: (referee, base, commit, before) => runReferee(context, referee, { base, commit, before }),
+    run: async (referee, commit) =>
+      unlessBroken(await (await verifierOf(context, referee)).run(referee, commit)),
     async seenBy(handle) {
       const { id } = await read((state) => state.agent(handle));
       const told = await services.db

@@ -9,9 +9,10 @@ import { asPlanned, computePlan, modelsFor, offerPlan } from '@/lib/supervisor/r
 import { endRun } from '@/lib/supervisor/run/run-end';
 import type { Provider } from '@/lib/supervisor/services';
 import { textBlock, textIn } from '@/lib/supervisor/turn/conversation';
+import { canProve } from '@/lib/verify/verdict';
 import { baseOf } from './begin';
 import type { ChoreContext, ChoreWork } from './context';
-import { runReferee } from './referee';
+import { runBaseline } from './referee';
 
 /** The owner is waiting, and the computed plan will do. */
 const PATIENCE_MS = 45_000;
@@ -47,8 +48,7 @@ async function passesAlready(context: ChoreContext): Promise<boolean> {
   const { referee } = run;
   if (!referee || !team.repository || run.planOnly || !services.workspace.sandbox.works) return false;
   try {
-    const base = await baseOf(context);
-    return (await runReferee(context, { referee, base }, base)).result === 'pass';
+    return !canProve(await runBaseline(context, referee, await baseOf(context)));
   } catch (error) {
     if (isProblem(error)) return false;
     throw error;
@@ -63,9 +63,10 @@ export const planRun: ChoreWork<'plan'> = async (context) => {
     assess(run.request, modelsFor(provider, run.request), askThroughLedger(grip, provider)),
     passesAlready(context),
   ]);
+  const request = asPlanned({ ...run, greenBefore });
   const plan =
-    assessment || greenBefore
-      ? await computePlan(services.db, provider, asPlanned({ ...run, greenBefore }), assessment)
+    assessment || request !== run.request
+      ? await computePlan(services.db, provider, request, assessment)
       : run.plan;
   return (state) => {
     state.editRun({ assessment, greenBefore, plan });

@@ -1,93 +1,127 @@
 import { refused } from '@/lib/core/problem';
 import { clip, oneLine } from '@/lib/core/text';
 import { HEADCOUNT } from '@/lib/core/words';
-import { close } from '@/lib/supervisor/assignments/closing';
+import { conclude } from '@/lib/supervisor/assignments/closing';
 import { startPattern, tellPattern } from '@/lib/supervisor/assignments/protocol';
+import { checkedEvent } from '@/lib/supervisor/assignments/repairs';
 import type { Assignment } from '@/lib/supervisor/state/records';
 import { refuseReferee } from '@/lib/supervisor/team/hiring';
-import type { Check, Referee } from '@/lib/workspace/types';
-import { type ChoreContext, type ChoreWork, NeedsLeave } from './context';
+import type { Work } from '@/lib/verify/check';
+import { gapsAround } from '@/lib/verify/gaps';
+import { asReferee, wholeCommand } from '@/lib/verify/referee';
+import type { Check, Evidence, Referee } from '@/lib/verify/types';
+import { describeBaseline } from '@/lib/verify/verdict';
+import { type Verifier, verifierFor } from '@/lib/verify/verifier';
+import { type ChoreContext, type ChoreWork, Gap, NeedsLeave } from './context';
 
 const CAUSE_LENGTH = 4000;
 
 type Refereed = Assignment & { referee: Referee };
 
-export const refereedAssignment = (context: ChoreContext, id: string): Promise<Refereed> =>
+const refereedAssignment = (context: ChoreContext, id: string): Promise<Refereed> =>
   context.read((state) => {
     const { referee, ...assignment } = state.assignments.get(id);
     if (!referee) throw new Error(`Assignment ${id} has no referee`);
     return { ...assignment, referee };
   });
 
-async function tryReferee(
+/** For this referee alone, since where there is no sandbox the owner must first have seen its commands. */
+export async function verifierOf(
   { services, chore, team, run, files, grip }: ChoreContext,
-  { referee, base }: Pick<Refereed, 'referee' | 'base'>,
-  commit: string,
-): Promise<Check> {
+  referee: Referee,
+): Promise<Verifier> {
   const environment = await services.environmentFor(team, run);
-  if (!services.workspace.sandbox.works && !chore.permitted) {
-    throw new NeedsLeave([environment.setup, referee.command].filter(Boolean).join('\n'));
-  }
-  return files.check({ referee, base, commit, environment, signal: grip.signal });
+  if (!services.workspace.sandbox.works && !chore.permitted)
+    throw new NeedsLeave([environment.setup, wholeCommand(referee)].filter(Boolean).join('\n'));
+  return verifierFor(files, environment, grip.signal);
 }
+
+const causeOf = ({ missing = [], output }: Check): string =>
+  [...missing, clip(output.trim(), CAUSE_LENGTH)].join('\n\n');
 
 /** A broken environment says nothing of the work, so it holds the run and never counts as a failure. */
-function unlessBroken(result: Check): Check {
-  if (result.result === 'broken')
-    throw refused(
-      `The referee could not run. ${[...(result.missing ?? []), clip(result.output, CAUSE_LENGTH)].join('\n\n')}`,
-    );
-  return result;
+export function unlessBroken<Seen extends Check>(check: Seen): Seen {
+  if (check.result === 'broken') throw refused(`The referee could not run. ${causeOf(check)}`);
+  return check;
 }
 
-export const runReferee: typeof tryReferee = async (...job) => unlessBroken(await tryReferee(...job));
+/** So does a gap in it, though that is read from what a run printed, and the owner may know better. */
+function requireNoGap({ run }: ChoreContext, evidence: Evidence, check: Check): void {
+  if (!run.ignoresGaps && gapsAround(evidence).length > 0) throw new Gap(causeOf(check));
+}
 
-/** Work done with files held out is first moved back onto the base, which has them. */
-export async function checkWork(context: ChoreContext, assignment: Refereed, work: string): Promise<Check> {
-  const { base, brief } = assignment;
-  if (brief.base === base) return runReferee(context, assignment, work);
-  const { files } = context;
+export const runBaseline = async (context: ChoreContext, referee: Referee, base: string): Promise<Check> =>
+  unlessBroken(await (await verifierOf(context, referee)).baseline(referee, base));
+
+/** The baseline of a command that an agent wrote. It is `broken` only when the fault is in that command. */
+export async function tryBaseline(context: ChoreContext, referee: Referee, base: string): Promise<Check> {
+  const before = await (await verifierOf(context, referee)).baseline(referee, base);
+  // A command that cannot fail shows whether anything runs at all.
+  if (before.result === 'broken') await runBaseline(context, asReferee('true'), base);
+  return before;
+}
+
+/** With no `before`, the baseline is run too. */
+export async function runReferee(
+  context: ChoreContext,
+  referee: Referee,
+  work: Omit<Work, 'before'> & Partial<Work>,
+): Promise<{ before: Check; after: Check }> {
+  const before = work.before ?? (await runBaseline(context, referee, work.base));
+  const after = unlessBroken(await (await verifierOf(context, referee)).check(referee, { ...work, before }));
+  requireNoGap(context, { before, after }, after);
+  return { before, after };
+}
+
+/** Work done with files held out is moved back onto the base, which has them. */
+async function ontoBase({ files }: ChoreContext, { base, brief }: Refereed, work: string): Promise<string> {
+  if (brief.base === base) return work;
   // The work may have its own version of a hidden file, which would conflict with the referee's.
   const hidden = (await files.diff(brief.base, base)).files.map(({ path }) => path);
   const rest = await files.trees.overlay(work, brief.base, hidden, 'Leave the hidden files alone');
-  const move = { from: brief.base, work: rest, onto: base, message: oneLine(brief.task, 72) };
-  return runReferee(context, assignment, await files.transplant(move));
+  return files.transplant({ from: brief.base, work: rest, onto: base, message: oneLine(brief.task, 72) });
 }
 
-/** Signs the referee and runs it once, before any work. */
+async function checkWork(context: ChoreContext, assignment: Refereed, work: string): Promise<Check> {
+  const { base, referee, brief } = assignment;
+  const commit = await ontoBase(context, assignment, work);
+  const { isQuestion } = brief;
+  return (await runReferee(context, referee, { base, commit, before: brief.referee?.before, isQuestion }))
+    .after;
+}
+
+/** Signs the referee and runs it, before any work. */
 export const baseline: ChoreWork<'baseline'> = async (context, { assignmentId }) => {
-  const signing = await refereedAssignment(context, assignmentId);
-  const { referee, base, brief } = signing;
-  const tried = await tryReferee(context, signing, base);
-  const isHire = signing.reportsTo !== null && signing.parentId === null;
-  if (tried.result === 'broken' && isHire) {
-    // If a command that cannot fail does run, the fault is in what the manager wrote.
-    await runReferee(context, { base, referee: { command: 'true', protect: [] } }, base);
-    const cause = clip(tried.output.trim(), CAUSE_LENGTH);
-    return (state) => refuseReferee(state, state.assignments.get(assignmentId), cause);
-  }
-  const before = unlessBroken(tried);
-  const digest = await context.files.refereeDigest(referee, base);
+  const { referee, base, brief, reportsTo, parentId } = await refereedAssignment(context, assignmentId);
+  const isHire = reportsTo !== null && parentId === null;
+  const before = await (isHire ? tryBaseline : runBaseline)(context, referee, base);
+  if (before.result === 'broken')
+    return (state) =>
+      refuseReferee(state, state.assignments.get(assignmentId), clip(before.output.trim(), CAUSE_LENGTH));
+  if (!brief.isQuestion) requireNoGap(context, { before, after: null }, before);
+  const command = wholeCommand(referee);
+  const digest = await (await verifierOf(context, referee)).digest(referee, base);
+  const signed = { command, digest, before, hidden: brief.base !== base };
   return (state) => {
     const assignment = state.assignments.get(assignmentId);
-    const signed = { command: referee.command, digest, before, hidden: brief.base !== base };
     state.assignments.edit(assignment, { brief: { ...brief, referee: signed } });
-    const verb = before.result === 'pass' ? 'passes' : 'fails';
-    state.log(HEADCOUNT, brief.head, 'note', `The referee, \`${referee.command}\`, ${verb} before the work.`);
+    state.log(HEADCOUNT, brief.head, 'note', `The referee, \`${command}\`, ${describeBaseline(before)}`);
     startPattern(state, assignment);
   };
 };
 
 export const check: ChoreWork<'check'> = async (context, { assignmentId, handle, commit }) => {
-  const result = await checkWork(context, await refereedAssignment(context, assignmentId), commit);
-  return (state) =>
-    tellPattern(state, state.assignments.get(assignmentId), { type: 'checked', handle, check: result });
+  const found = await checkWork(context, await refereedAssignment(context, assignmentId), commit);
+  return (state) => {
+    const assignment = state.assignments.get(assignmentId);
+    tellPattern(state, assignment, checkedEvent(state, assignment, handle, found));
+  };
 };
 
-export const conclude: ChoreWork<'conclude'> = async (context, { assignmentId }) => {
+export const checkResult: ChoreWork<'conclude'> = async (context, { assignmentId }) => {
   const assignment = await refereedAssignment(context, assignmentId);
   const { result } = assignment;
   if (!result) throw new Error(`Assignment ${assignmentId} has no result`);
-  const checked = { ...result, check: await checkWork(context, assignment, result.commit) };
-  return (state) => close(state, state.assignments.get(assignmentId), checked);
+  const found = await checkWork(context, assignment, result.commit);
+  return (state) => conclude(state, state.assignments.get(assignmentId), result, found);
 };

@@ -5,6 +5,7 @@ import { carryOutAnswer } from './answered';
 import { deployCommandsOf, raiseDeployCard } from './deploy-card';
 import { isWanted, sameOffer, tellOwner } from './fate';
 import { forAgents } from './holdout';
+import { acceptChecks } from './judgement';
 import { targetOf } from './target';
 
 /** Merges the commit that the card showed. With a referee, the branch gains no commit that it has not seen. */
@@ -29,6 +30,7 @@ export const merge: ChoreWork<'merge'> = (context, { cardId }) =>
     const commands = await deployCommandsOf(context);
     return (state) => {
       state.editRun({ mergedAs: commit });
+      acceptChecks(state, detail);
       tellOwner(state, `Merged into ${branch} as ${commit.slice(0, 7)}.`);
       raiseDeployCard(
         state,

@@ -1,9 +1,10 @@
 import { plural } from '@/lib/core/text';
 import { raiseCard } from '@/lib/supervisor/cards/cards';
 import type { ChoreContext, ChoreWork } from '@/lib/supervisor/chores/context';
-import { runReferee } from '@/lib/supervisor/chores/referee';
+import { runBaseline, runReferee } from '@/lib/supervisor/chores/referee';
 import type { RunState } from '@/lib/supervisor/state/state';
 import { resetCheckout } from '@/lib/supervisor/team/members';
+import { verdictOf } from '@/lib/verify/verdict';
 import { noteCopy, tellFate, tellOwner } from './fate';
 import { forAgents, forOwner } from './holdout';
 import { rebaseRun } from './rebase';
@@ -24,7 +25,7 @@ async function catchUp(context: ChoreContext, offer: Offer, tip: string): Promis
   const commit = (await combine(base, offer.commit)) ?? (await combine(tip, offer.commit)) ?? offer.commit;
   const proof = { ...offer.proof, base: (await combine(base, offer.proof.base)) ?? offer.proof.base };
   const note = `${context.run.branch} had commits that the work lacked, so they were merged in and the referee was run again.`;
-  const before = await runReferee(context, proof, base);
+  const before = await runBaseline(context, proof.referee, proof.base);
   return { ...offer, base, commit, proof, before, after: null, notes: [...offer.notes, note] };
 }
 
@@ -47,7 +48,13 @@ async function detailOf(context: ChoreContext, given: Offer): Promise<MergeDetai
   const offer = isBehind && conflicts.length === 0 ? await catchUp(context, given, tip) : given;
   const { commit, proof } = offer;
   const isUnchecked = proof && offer.after?.commit !== commit;
-  const after = isUnchecked ? await runReferee(context, proof, commit) : offer.after;
+  const { before, after } = isUnchecked
+    ? await runReferee(context, proof.referee, {
+        base: proof.base,
+        commit,
+        before: offer.before ?? undefined,
+      })
+    : offer;
 
   const from = (await files.forkOf(tip, commit)) ?? offer.base;
   const notes = new Set(offer.notes);
@@ -55,12 +62,26 @@ async function detailOf(context: ChoreContext, given: Offer): Promise<MergeDetai
     notes.add(`The run started from ${run.baseRef}, whose own commits come into ${target.branch} with it.`);
   const { files: changed } = await files.diff(from, commit);
   const { branch } = target;
-  return { ...offer, kind: 'merge', after, notes: [...notes], branch, from, files: changed, conflicts };
+  return {
+    ...offer,
+    kind: 'merge',
+    before,
+    after,
+    notes: [...notes],
+    branch,
+    from,
+    files: changed,
+    conflicts,
+  };
 }
 
-function titleOf({ assignmentId, title, files, branch }: MergeDetail): string {
+function titleOf(detail: MergeDetail): string {
+  const { assignmentId, title, files, branch } = detail;
   const changed = plural(files.length, 'changed file');
-  return `Merge ${assignmentId ? `“${title}” (${changed})` : changed} into ${branch}?`;
+  const what = `${assignmentId ? `“${title}” (${changed})` : changed} into ${branch}?`;
+  return verdictOf(detail).result === 'checks-changed'
+    ? `Are these changes to the checks right? If so, merge ${what}`
+    : `Merge ${what}`;
 }
 
 /** Raises a merge card for a commit that is up to date with the branch and that the referee has seen, where both can be had. */

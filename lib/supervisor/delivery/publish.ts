@@ -1,11 +1,12 @@
 import { clip } from '@/lib/core/text';
 import type { ChoreWork } from '@/lib/supervisor/chores/context';
+import { testGroups } from '@/lib/verify/compare-tests';
+import { VERDICT_LABELS, verdictOf } from '@/lib/verify/verdict';
 import { carryOutAnswer } from './answered';
 import { editDelivery, tellFate, tellOwner } from './fate';
 import { forAgents } from './holdout';
 import { targetOf } from './target';
 import type { MergeDetail } from './types';
-import { findingOf, testGroups } from './wording';
 
 /** GitHub takes a body of 65,536 characters at most. */
 const REPORT_LENGTH = 30_000;
@@ -15,7 +16,7 @@ function bodyOf(detail: MergeDetail): string {
   // As a code block, a model's words can mention nobody and close no issue.
   const report = clip(detail.report, REPORT_LENGTH).replace(/^(?=.)/gm, '    ');
   return [
-    `Referee on ${detail.commit}: ${findingOf(detail)}.`,
+    `Referee on ${detail.commit}: ${VERDICT_LABELS[verdictOf(detail).result]}.`,
     tests.join('\n'),
     'The team’s own account:',
     report,

@@ -1,7 +1,8 @@
 import type { ChoreContext } from '@/lib/supervisor/chores/context';
+import { verifierOf } from '@/lib/supervisor/chores/referee';
 import type { RunState } from '@/lib/supervisor/state/state';
 import { topAssignment } from '@/lib/supervisor/team/hierarchy';
-import type { Check } from '@/lib/workspace/types';
+import type { Check } from '@/lib/verify/types';
 import { forAgents } from './holdout';
 
 /**
@@ -11,7 +12,7 @@ import { forAgents } from './holdout';
 export async function rebaseRun(context: ChoreContext, base: string, before: Check | null) {
   const start = await forAgents(context, base);
   const { referee } = context.run;
-  const digest = referee && (await context.files.refereeDigest(referee, base));
+  const digest = referee && before && (await (await verifierOf(context, referee)).digest(referee, base));
 
   function apply(state: RunState): void {
     state.editRun({ base, start });

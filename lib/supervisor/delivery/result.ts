@@ -1,7 +1,9 @@
 import { oneLine } from '@/lib/core/text';
 import type { Outcome } from '@/lib/core/words';
+import { verdictOn } from '@/lib/supervisor/assignments/repairs';
 import type { RunState } from '@/lib/supervisor/state/state';
 import { topAssignment } from '@/lib/supervisor/team/hierarchy';
+import { verdictOf } from '@/lib/verify/verdict';
 import type { Offer } from './types';
 
 /** The run's result as it stands. Null while it has none. */
@@ -24,11 +26,14 @@ export function resultOffer(state: RunState): Offer | null {
   };
 }
 
-/** Work that passed can fail once the branch's commits or the owner's are in it. Its payoff row stands. */
-export function outcomeNow(state: RunState, { before, after }: Offer): Outcome | null {
+/** The verdict can change once the branch's commits or the owner's are in the work. Its payoff row stands. */
+export function outcomeNow(state: RunState, offer: Offer): Outcome | null {
   const { outcome, check } = state.run;
-  const hadPassed = topAssignment(state)?.result?.check?.result === 'pass';
-  if (!outcome || !hadPassed || !after || after.result === check?.result) return outcome;
-  if (after.result === 'fail') return 'fail';
-  return before?.result === 'fail' ? 'pass' : 'unverified';
+  const top = topAssignment(state);
+  if (!outcome || !top?.result?.check || !offer.after) return outcome;
+  if (verdictOn(top.brief, top.result.check).result === 'fail') return outcome;
+  // With the branch's own fix in the base, work that passed is only "no regressions", and is none the worse.
+  const [was, is] = [verdictOn(top.brief, check).result, verdictOf(offer).result];
+  if (is === was || (is === 'unproven' && was === 'pass')) return outcome;
+  return is === 'pass' || is === 'fail' ? is : 'unverified';
 }

@@ -4,6 +4,7 @@ import { OWNER } from '@/lib/core/words';
 import type { ChoreContext, ChoreWork } from '@/lib/supervisor/chores/context';
 import type { RunState } from '@/lib/supervisor/state/state';
 import { send } from '@/lib/supervisor/team/messages';
+import { verdictOf } from '@/lib/verify/verdict';
 import { carryOutAnswer } from './answered';
 import { tellFate } from './fate';
 import { forAgents } from './holdout';
@@ -39,7 +40,11 @@ export const sendBack: ChoreWork<'send-back'> = (context, { cardId }) =>
     const { tip, conflicts } = await standingOf(files, targetOf(context), commit);
     const hasConflicts = conflicts.length > 0;
     // A referee's output would give away the files that are held out.
-    const failure = after?.result === 'fail' && run.base === run.start && clip(after.output, FAILURE_LENGTH);
+    const failure =
+      after &&
+      verdictOf(detail).result === 'fail' &&
+      run.base === run.start &&
+      clip(after.output, FAILURE_LENGTH);
     const text = prompt('delivery/sent-back', { comments, branch, conflicts, hasConflicts, failure });
 
     if (detail.assignmentId) {

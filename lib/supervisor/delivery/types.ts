@@ -1,4 +1,5 @@
-import type { Check, FileChange, Referee } from '@/lib/workspace/types';
+import type { Check, Referee } from '@/lib/verify/types';
+import type { FileChange } from '@/lib/workspace/types';
 
 /** A commit that a pattern offers before it is done. */
 export interface Slice {
@@ -22,7 +23,7 @@ export type Delivered =
   | { fate: 'merged' | 'published'; head: string; deploy: 'pass' | 'fail' | 'denied' | null }
   /** The owner's words and comments on lines. `commit` is the slice, with any commits that the owner has added. */
   | { fate: 'sent-back'; text: string; commit: string }
-  | { fate: 'denied'; reason: string | null };
+  | { fate: 'denied'; reason: string | null; isWrong?: true };
 
 /** Cards and errands name the assignment that offered a slice. Without one, they are about the run's result. */
 export interface Offered {

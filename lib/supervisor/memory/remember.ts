@@ -7,11 +7,12 @@ import { findings } from '@/lib/db/schema/memory';
 import { runs } from '@/lib/db/schema/teams';
 import type { Waiting } from '@/lib/memory/filing';
 import type { Finding } from '@/lib/memory/finding';
-import { canProve } from '@/lib/supervisor/assignments/attempts';
+import { refereeAuthorOf } from '@/lib/supervisor/assignments/attempts';
+import { verdictOn } from '@/lib/supervisor/assignments/repairs';
 import type { Result } from '@/lib/supervisor/pattern';
 import type { Agent, Assignment } from '@/lib/supervisor/state/records';
 import type { RunState } from '@/lib/supervisor/state/state';
-import { compareTests } from '@/lib/workspace/referee/compare-tests';
+import { compareTests } from '@/lib/verify/compare-tests';
 import { projectOf } from './recall';
 
 const TESTS_NAMED = 3;
@@ -50,7 +51,7 @@ export function rememberResult(
 ): void {
   const repository = projectOf(state);
   if (!repository || state.patterns[assignment.brief.shape.pattern].forgetful) return;
-  const isVerified = outcome === 'pass' && !result.veto;
+  const isVerified = outcome === 'pass' && !result.veto && refereeAuthorOf(state, assignment) !== 'agent';
   if (isVerified && assignment.reportsTo === null) noteReceipt(state, assignment, result);
 
   const proposers = state.agents.filter((agent) => agent.assignmentId === assignment.id).map(proposerOf);
@@ -66,7 +67,7 @@ export function rememberResult(
 /** Made of the need, the referee's word and the diff. Nothing of the agent's report is in it. */
 function noteReceipt(state: RunState, assignment: Assignment, { check, commit, delivered }: Result): void {
   const { task, referee, base } = assignment.brief;
-  if (delivered || !referee || check?.result !== 'pass' || !canProve(assignment)) return;
+  if (delivered || !referee || !check || verdictOn(assignment.brief, check).result !== 'pass') return;
   const fixed = referee.hidden
     ? []
     : compareTests(referee.before.tests ?? [], check.tests ?? []).newlyPassing;

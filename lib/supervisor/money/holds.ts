@@ -86,6 +86,19 @@ export function askForRepair(state: RunState, cause: string): void {
   });
 }
 
+/** The answer to a gap's card with which the run goes on as it is. */
+export const GO_ON = 'go-on';
+
+export function askAboutGap(state: RunState, cause: string): void {
+  if (openCards(state, 'retry').length > 0) return;
+  raiseCard(state, {
+    title: `The run is held, since the tests seem to lack something: ${oneLine(cause.split('\n')[0] ?? '', 220)}`,
+    recommendation:
+      'Mend the project, then try again. Go on without that only if this failure is the code’s own, and what the work is to mend.',
+    detail: { kind: 'retry', cause, isGap: true },
+  });
+}
+
 export function holdForRepair(state: RunState, agent: Agent, cause: string): void {
   pause(state, agent, { on: 'repair' }, `Held: ${oneLine(cause, 80)}`);
   state.agents.edit(agent, { failures: 0 });

@@ -7,6 +7,7 @@ import { readRouting } from '@/lib/planner/crew-routing';
 import { digest } from '@/lib/planner/digest';
 import { plan } from '@/lib/planner/plan';
 import { checkSteering } from '@/lib/planner/steering';
+import { isQuestion } from '@/lib/planner/task-type';
 import type { Assessment, Plan, PlanRequest } from '@/lib/planner/types';
 import { Wording } from '@/lib/planner/wording';
 import type { Extra } from '@/lib/supervisor/cards/card-detail';
@@ -48,9 +49,11 @@ export function describePlan({ catalog }: Provider, { ladder, ...shape }: Plan):
     : words.shape(shape);
 }
 
-/** A referee that passes already cannot tell one attempt from another, so the planner counts it as none. */
-export const asPlanned = ({ request, greenBefore }: Run): PlanRequest =>
-  greenBefore && request.pins.pattern !== 'market' ? { ...request, hasReferee: false } : request;
+/** A referee that passes already cannot tell one attempt from another, nor any an answer, so the planner counts it as none. */
+export function asPlanned({ request, greenBefore, plan }: Run): PlanRequest {
+  const isBlind = greenBefore || isQuestion(request.need, plan.taskType);
+  return isBlind && request.pins.pattern !== 'market' ? { ...request, hasReferee: false } : request;
+}
 
 function extrasFor({ run, team, patterns, agents }: RunState, plan: Plan): Extra[] {
   if (team.demo || agents.size > 0 || run.options !== null) return [];

@@ -1,5 +1,6 @@
 import { oneLine } from '@/lib/core/text';
 import type { Failure, Model } from '@/lib/model/types';
+import { canClimb } from '@/lib/supervisor/assignments/protocol';
 import { holdForRepair } from '@/lib/supervisor/money/holds';
 import type { Agent } from '@/lib/supervisor/state/records';
 import type { RunState } from '@/lib/supervisor/state/state';
@@ -10,6 +11,8 @@ const JITTER_MS = 2000;
 const LONGEST_RETRY_AFTER_MS = 15 * 60_000;
 /** How many times in a row a call may fail when failing costs money, or when no call has ever worked. */
 const PATIENCE = 6;
+/** The same, before a ladder drops work that has begun and tries its next model. That is about a minute. */
+const PATIENCE_WITH_WORK = 9;
 
 export const noKeyFor = ({ id }: Model): Failure => ({
   type: 'failure',
@@ -21,10 +24,16 @@ export const noKeyFor = ({ id }: Model): Failure => ({
 const hasWorked = ({ ledger: { root }, run }: RunState): boolean =>
   root.spent - root.assumed > run.planningCost;
 
-/** An outage is waited out for as long as it lasts, since waiting is free. */
+const failTurn = (state: RunState, agent: Agent, report: string): void =>
+  state.agents.edit(agent, { next: { do: 'end', ending: 'failed', report } });
+
+/** With no other model to try, an outage is waited out for as long as it lasts, since waiting is free. */
 function retry(state: RunState, agent: Agent, { message, mayBeBilled, retryAfterMs }: Failure): void {
   const failures = agent.failures + 1;
   const isRateLimit = retryAfterMs !== undefined;
+  const hasBegun = agent.messageCount - agent.contextStart > 1;
+  const isDown = !isRateLimit && failures >= (hasBegun && !mayBeBilled ? PATIENCE_WITH_WORK : PATIENCE);
+  if (isDown && canClimb(state, state.assignmentOf(agent))) return failTurn(state, agent, message);
   if (failures >= PATIENCE && (mayBeBilled || !(isRateLimit || hasWorked(state))))
     return holdForRepair(state, agent, message);
   const backoffMs = Math.min(BACKOFF.longestMs, BACKOFF.firstMs * 2 ** agent.failures);
@@ -49,5 +58,5 @@ export function handleFailure(state: RunState, agent: Agent, failure: Failure): 
   // Work in progress is worth holding for a new key. A run that never began is better told so at once.
   if (cause === 'out-of-credit' || (cause === 'key-rejected' && hasWorked(state)))
     return holdForRepair(state, agent, message);
-  state.agents.edit(agent, { next: { do: 'end', ending: 'failed', report: message } });
+  failTurn(state, agent, message);
 }

@@ -1,4 +1,5 @@
 import { OWNER } from '@/lib/core/words';
+import { hearRepair } from '@/lib/supervisor/assignments/closing';
 import { tellPattern } from '@/lib/supervisor/assignments/protocol';
 import { dropQuestion, passUpQuestions } from '@/lib/supervisor/cards/questions';
 import type { Next } from '@/lib/supervisor/state/progress';
@@ -44,13 +45,7 @@ export function endTurn(
   // The head's line is written when the assignment closes, once the referee has had its say.
   if (!isHead) state.seats.edit(seat, { reportSeq: state.log(agent.handle, superior, ending, report) });
   const { handle, commit } = agent;
-  tellPattern(state, assignment, {
-    type: 'reported',
-    handle,
-    ending,
-    report,
-    commit,
-    patch,
-    spent: seat.spent,
-  });
+  const event = { type: 'reported' as const, handle, ending, report, commit, patch, spent: seat.spent };
+  if (assignment.result) hearRepair(state, assignment, assignment.result, event);
+  else tellPattern(state, assignment, event);
 }

@@ -1,7 +1,7 @@
 import { oneLine } from '@/lib/core/text';
 import type { JobContext } from '@/lib/supervisor/pattern';
 import { isTestFile } from './gating-tests';
-import { addedLines, squeeze } from './rerun';
+import { addedLines, squeeze } from './lines';
 
 export type Authorship = { label: 'blind' } | { label: 'grey-box'; because: string };
 

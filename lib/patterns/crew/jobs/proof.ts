@@ -1,10 +1,12 @@
 import { clip, oneLine } from '@/lib/core/text';
 import type { Slice } from '@/lib/supervisor/delivery/types';
 import type { JobContext } from '@/lib/supervisor/pattern';
-import type { Check, Referee } from '@/lib/workspace/types';
+import { asReferee, together } from '@/lib/verify/referee';
+import type { Check, Evidence, Referee } from '@/lib/verify/types';
+import { canProve, isRed, verdictOf } from '@/lib/verify/verdict';
 import { type Authorship, authorshipOf } from './authorship';
-import { type GatingTests, together, whyIncomplete, whyNotGreen } from './gating-tests';
-import { asReferee, rerun } from './rerun';
+import { isFaultOfSuitesTests, isFaultOfTests } from './blame';
+import type { GatingTests } from './gating-tests';
 
 export interface Candidate {
   title: string;
@@ -24,17 +26,30 @@ export interface Proof {
   /** The Builder's work, with the gating tests as their author wrote them. */
   commit: string;
   changed: string[];
-  /** Gating tests and referee's files that the Builder changed, to no effect on any check. */
+  /** Gating tests that the Builder changed, to no effect. */
   overruled: string[];
   gate: Check | null;
   suite: Check | null;
+  /** The project's referee on the slice's base. */
+  suiteBefore?: Check;
   /** What to run again if the owner's branch moves before the merge. */
   recheck: Slice['proof'];
   claims: { command: string; holds: boolean }[];
   authorship: Authorship | null;
   /** Why it is not green. */
   faults: string[];
+  /** Those of them that lie in the test author's files. */
+  authorsFaults?: string[];
 }
+
+export const gateEvidence = (tests: GatingTests | null, { gate }: Proof): Evidence => ({
+  before: tests?.before ?? null,
+  after: gate,
+});
+export const suiteEvidence = ({ suiteBefore, suite }: Proof): Evidence => ({
+  before: suiteBefore ?? null,
+  after: suite,
+});
 
 const OUTPUT_LENGTH = 2000;
 
@@ -46,55 +61,87 @@ async function withGatingTests({ title, base, built, gating }: Candidate, { file
   return { commit, tampered: tampered.map(({ path }) => path) };
 }
 
-/** A referee that failed before the work is the owner's signed proof, so the test author cannot change it either. */
-function runSuite({ base, gating }: Candidate, commit: string, { referee, brief, check }: JobContext) {
-  const isSigned = brief.referee?.before.result === 'fail';
-  return referee && check(referee, gating && !isSigned ? gating.tests.commit : base, commit);
+function recheckOf(
+  { base, gating }: Candidate,
+  referee: Referee | null,
+  suite: Evidence | null,
+): Slice['proof'] {
+  const { result } = suite ? verdictOf(suite) : { result: 'fail' };
+  const kept = result === 'fail' ? null : referee;
+  if (!gating) return kept && { referee: kept, base };
+  // Against the slice's own base, the owner goes on being asked about tests that the author changed.
+  return {
+    referee: together(gating.tests.referee, kept),
+    base: result === 'checks-changed' ? base : gating.tests.commit,
+  };
 }
 
-function recheckOf({ base, gating }: Candidate, suite: Referee | null): Slice['proof'] {
-  if (!gating) return suite && { referee: suite, base };
-  return { referee: together(gating.tests.referee, suite), base: gating.tests.commit };
+interface Fault {
+  text: string;
+  isAuthors: boolean;
+}
+
+const faultIn = (what: string, evidence: Evidence, isAuthors: boolean): Fault => ({
+  text: `${what} did not pass. ${verdictOf(evidence).reason}\n${clip(evidence.after?.output ?? '', OUTPUT_LENGTH)}`,
+  isAuthors,
+});
+
+/** Changes to other checks are the owner's to judge. With none, anything short of a pass is a fault. */
+function isGateShut(gate: { before: Check; after: Check }): boolean {
+  const { result } = verdictOf(gate);
+  return result !== 'pass' && !(result === 'checks-changed' && gate.after.restored.length > 0);
 }
 
 export async function prove(candidate: Candidate, context: JobContext): Promise<Proof> {
   const { base, built, gating, isLast } = candidate;
-  const { files, check, brief } = context;
+  const { files, check, run, referee } = context;
   const { commit, tampered } = await withGatingTests(candidate, context);
   const changed = (await files.diff(base, commit)).files
     .map(({ path }) => path)
     .filter((path) => !gating?.paths.includes(path));
-  const faults = [changed.length === 0 && 'The disk shows no change of yours.'] as (string | false | null)[];
+  const faults: Fault[] =
+    changed.length === 0 ? [{ text: 'The disk shows no change of yours.', isAuthors: false }] : [];
 
-  const gate = gating && (await check(gating.tests.referee, gating.tests.commit, commit));
-  if (gating && gate) {
-    const { before } = gating.tests;
-    faults.push(whyNotGreen('The gating tests', before, gate) ?? whyIncomplete(before, gate));
+  const gate =
+    gating && (await check(gating.tests.referee, gating.tests.commit, commit, gating.tests.before));
+  const gateFault =
+    gate &&
+    isGateShut(gate) &&
+    faultIn('The gating tests', gate, isFaultOfTests(gate.after, gating.paths, changed));
+  if (gateFault) faults.push(gateFault);
+
+  const suite = referee && (await check(referee, base, commit));
+  if (suite && verdictOf(suite).result === 'fail' && (isLast || !canProve(suite.before))) {
+    const isAuthors = gateFault
+      ? gateFault.isAuthors
+      : await isFaultOfSuitesTests(context, suite, { base, commit, paths: gating?.paths ?? [] });
+    faults.push(faultIn('The referee', suite, isAuthors));
   }
-  const suite = await runSuite(candidate, commit, context);
-  const before = brief.referee?.before;
-  if (suite && (isLast || before?.result === 'pass')) faults.push(whyNotGreen('The referee', before, suite));
 
   const claims = [];
   for (const command of candidate.claims) {
-    const { result, output } = await rerun(context, asReferee(command), commit);
-    claims.push({ command, holds: result === 'pass' });
-    if (result !== 'pass')
-      faults.push(`\`${command}\` was claimed to pass, and it failed:\n${clip(output, OUTPUT_LENGTH)}`);
+    const ran = await run(asReferee(command), commit);
+    const holds = !isRed(null, ran);
+    claims.push({ command, holds });
+    const text = `\`${command}\` was claimed to pass, and it failed:\n${clip(ran.output, OUTPUT_LENGTH)}`;
+    // The Builder ran it without the author's files.
+    if (!holds)
+      faults.push({ text, isAuthors: faults.length > 0 && faults.every(({ isAuthors }) => isAuthors) });
   }
 
-  const restored = (suite?.restored ?? []).filter((path) => changed.includes(path));
   return {
     built,
     commit,
     changed,
-    overruled: [...tampered, ...restored],
-    gate,
-    suite,
-    recheck: recheckOf(candidate, suite?.result === 'pass' ? context.referee : null),
+    overruled: tampered,
+    gate: gate?.after ?? null,
+    suite: suite?.after ?? null,
+    suiteBefore: suite?.before,
+    recheck: recheckOf(candidate, referee, suite),
     claims,
     authorship:
       gating && (await authorshipOf({ handle: gating.author, base, built, cited: gating.cited }, context)),
-    faults: faults.filter((fault) => typeof fault === 'string'),
+    faults: faults.map(({ text }) => text),
+    authorsFaults: faults.filter(({ isAuthors }) => isAuthors).map(({ text }) => text),
   };
 }

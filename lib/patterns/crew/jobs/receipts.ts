@@ -1,9 +1,10 @@
-import { posix } from 'node:path';
 import { clip } from '@/lib/core/text';
 import type { Finding } from '@/lib/memory/finding';
 import type { Receipt } from '@/lib/patterns/crew/forms';
 import type { JobContext } from '@/lib/supervisor/pattern';
-import { asReferee, rerun, squeeze } from './rerun';
+import { asReferee } from '@/lib/verify/referee';
+import { isRed } from '@/lib/verify/verdict';
+import { pathsMeantBy, squeeze } from './lines';
 
 export interface CheckedReceipt extends Receipt {
   /** Null when Headcount found it. */
@@ -20,13 +21,14 @@ type Lookup = Pick<CheckedReceipt, 'cite' | 'output'> & ({ shown: string } | { f
 
 const OUTPUT_LENGTH = 4000;
 
-async function lookUpLines({ files }: JobContext, commit: string, at: string): Promise<Lookup> {
+async function lookUpLines({ files, folder }: JobContext, commit: string, at: string): Promise<Lookup> {
   const [, name, first, last = first] = /^(.+?):(\d+)(?:[-–](\d+))?$/.exec(at) ?? [];
   if (!name) return { fault: 'it is not of the form path:line' };
-  const path = posix.normalize(name).replace(/^\/workspace\//, '');
-  const isInside = !posix.isAbsolute(path) && !path.startsWith('../');
-  const lines = isInside ? (await files.trees.read(commit, path))?.replace(/\n$/, '').split('\n') : null;
-  if (!lines) return { fault: 'there is no such file' };
+  const paths = pathsMeantBy(name, folder);
+  const texts = (await files.trees.readAll(commit, paths)) ?? [];
+  const found = texts.findIndex((text) => text !== null);
+  const [path, lines] = [paths[found], texts[found]?.replace(/\n$/, '').split('\n')];
+  if (!path || !lines) return { fault: 'there is no such file' };
   const [line, endLine] = [Number(first), Number(last)];
   if (line < 1 || endLine < line || endLine > lines.length)
     return { fault: `the file has lines 1 to ${lines.length}` };
@@ -34,8 +36,9 @@ async function lookUpLines({ files }: JobContext, commit: string, at: string): P
 }
 
 async function lookUpOutput(context: JobContext, commit: string, receipt: Receipt): Promise<Lookup> {
-  const { result, output } = await rerun(context, asReferee(receipt.command), commit);
-  if (result !== 'pass' && !receipt.quote)
+  const ran = await context.run(asReferee(receipt.command), commit);
+  const { output } = ran;
+  if (isRed(null, ran) && !ran.foundNothing && !receipt.quote)
     return { fault: 'the command failed, and nothing is quoted from it' };
   return { shown: output, output: clip(output, OUTPUT_LENGTH) };
 }

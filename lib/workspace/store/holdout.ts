@@ -1,9 +1,9 @@
 import { refused } from '@/lib/core/problem';
+import { matchGlobs } from '@/lib/workspace/globs';
 import { listNames } from '@/lib/workspace/names';
 import type { Store } from '@/lib/workspace/store/store';
 import { removal } from '@/lib/workspace/store/tree-entry';
 import type { TeamFiles } from '@/lib/workspace/types';
-import { matchGlobs } from './referee-files';
 
 export async function withhold(store: Store, base: string, globs: string[]): Promise<string> {
   const isWithheld = matchGlobs(globs);

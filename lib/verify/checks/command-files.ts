@@ -55,6 +55,7 @@ function words(line: string) {
 export async function commandFiles(parts: { path: string; command: string }[], base: Base) {
   const executed = new Set<string>();
   const subjects = new Set<string>();
+  const scriptNames = new Set<string>();
   const followed = new Set<string>();
   const existing = new Set(base.paths);
 
@@ -104,6 +105,7 @@ export async function commandFiles(parts: { path: string; command: string }[], b
         const called = operands.map((word) => (word === 't' ? 'test' : word));
         for (const [key, body] of Object.entries(await base.scripts(packageDir))) {
           if (called.some((word) => [word, `pre${word}`, `post${word}`].includes(key))) {
+            scriptNames.add(key);
             await follow(body, packageDir);
           }
         }
@@ -135,7 +137,7 @@ export async function commandFiles(parts: { path: string; command: string }[], b
   }
 
   for (const part of parts) await follow(part.command, path.join(part.path));
-  return { executed, subjects };
+  return { executed, subjects, scripts: scriptNames };
 }
 
 const isPiped = (script: string, word: string) =>

@@ -1,0 +1,80 @@
+import type { TestResult } from '@/lib/workspace/types';
+import type { Evidence } from './types';
+
+type Status = TestResult['status'];
+
+/** Worst first. */
+const CHANGES = {
+  newlyFailing: 'newly failing',
+  deleted: 'no longer run',
+  skipped: 'newly skipped',
+  flaky: 'flaky',
+  failingBefore: 'failing before too',
+  newlyPassing: 'newly passing',
+};
+
+export type TestChange = keyof typeof CHANGES;
+
+/** Names of tests, each in one list at most. A test that passed both times is in none. */
+export type TestComparison = Record<TestChange, string[]>;
+
+export function compareTests(before: TestResult[], after: TestResult[]): TestComparison {
+  const [old, now] = [byName(before), byName(after)];
+  const comparison: TestComparison = {
+    newlyPassing: [],
+    newlyFailing: [],
+    failingBefore: [],
+    flaky: [],
+    skipped: [],
+    deleted: [],
+  };
+  for (const name of new Set([...now.keys(), ...old.keys()])) {
+    const [was, is] = [old.get(name), now.get(name)];
+    // A file that could not be loaded has given way to the tests in it.
+    if (was?.whole && !is && after.some((test) => isInFileOf(was, test))) continue;
+    const change = changeOf(was?.status, is?.status);
+    if (change) comparison[change].push(name);
+  }
+  return comparison;
+}
+
+/** Where a runner names no files, all its tests count as one file's. */
+export const isInFileOf = (one: TestResult, other: TestResult): boolean =>
+  !one.file || !other.file || one.file === other.file;
+
+function changeOf(was: Status | undefined, is: Status | undefined): TestChange | null {
+  if (!is) return was === 'skip' ? null : 'deleted';
+  if (is === 'skip') return was === 'skip' || !was ? null : 'skipped';
+  if (is === 'flaky' || was === 'flaky') return 'flaky';
+  if (is === 'fail') return was === 'fail' ? 'failingBefore' : 'newlyFailing';
+  return was === 'pass' ? null : 'newlyPassing';
+}
+
+const byName = (tests: TestResult[]) => new Map(tests.map((test) => [test.name, test]));
+
+/** Two runs of one commit as one: a test that both passed and failed is flaky. */
+export function joinRuns(first: TestResult[], second: TestResult[]): TestResult[] {
+  const tests = byName(first);
+  for (const test of second) {
+    const earlier = tests.get(test.name);
+    if (!earlier || earlier.status === 'skip') tests.set(test.name, test);
+    else if (test.status !== 'skip' && test.status !== earlier.status)
+      tests.set(test.name, { ...earlier, status: 'flaky' });
+  }
+  return [...tests.values()];
+}
+
+export interface TestGroup {
+  change: TestChange;
+  label: string;
+  names: string[];
+}
+
+/** Null unless the runner named some tests. */
+export function testGroups({ before, after }: Evidence): TestGroup[] | null {
+  if (!before || !after || !(before.tests || after.tests)) return null;
+  const comparison = compareTests(before.tests ?? [], after.tests ?? []);
+  return (Object.entries(CHANGES) as [TestChange, string][])
+    .map(([change, label]) => ({ change, label, names: comparison[change] }))
+    .filter(({ names }) => names.length > 0);
+}

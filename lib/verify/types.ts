@@ -1,0 +1,67 @@
+import type { TestResult } from '@/lib/workspace/types';
+
+export interface Referee {
+  command: string;
+  /** Globs that count as checks, on top of those that Headcount finds. */
+  protect: string[];
+  /** Globs that the check sees and no agent does. */
+  holdout?: string[];
+  /** 20 by default. */
+  timeoutMinutes?: number;
+  /** More commands, each run in its folder, which must all pass too. With these, `command` may be empty, or their `commandLine`. */
+  packages?: PackageReferee[];
+  /** An agent wrote its tests, and the owner signed them. */
+  isSigned?: true;
+  /** The work is an exercise that nobody will merge or judge, so its changes to the checks are dropped. */
+  isFinal?: true;
+}
+
+export interface PackageReferee {
+  path: string;
+  command: string;
+  timeoutMinutes?: number;
+}
+
+/** What was seen when a referee ran. It is evidence: `verdictOf` says what it amounts to. */
+export interface Observation {
+  /** `broken` means that set-up (even without the work), a service or the sandbox failed, or that the referee cannot run at the base, which says nothing of the work. */
+  result: 'pass' | 'fail' | 'broken';
+  output: string;
+  seconds: number;
+  /** Test by test, where the runner could be read. */
+  tests?: TestResult[];
+  /** It failed, and passed when it was run again. */
+  isFlaky?: true;
+  /** What the environment lacks, each a sentence with the cure. */
+  missing?: string[];
+}
+
+/** A referee's run on exactly this commit, and what else was found out about the commit. */
+export interface Check extends Observation {
+  commit: string;
+  /** The first of the files in which it differs from the base. */
+  changed?: string[];
+  /** It changes no file, and was not asked to. */
+  isAnswer?: true;
+  /** The files whose checks differ from the base's, and were put back for `withBaseChecks`. */
+  restored: string[];
+  /** Those of them in which the work took something away, or added a way round it. */
+  loosened?: string[];
+  withBaseChecks?: Observation;
+}
+
+/** A referee at the base, and on the work. Either may not have been run. */
+export interface Evidence {
+  before: Check | null;
+  after: Check | null;
+}
+
+export interface ProjectCheck {
+  /** Set-up works and the referee can run, whether or not it passes. */
+  ready: boolean;
+  /** The result in a sentence. */
+  summary: string;
+  /** Each a sentence with the cure. A project can be ready and still lack something, such as a sandbox. */
+  missing: string[];
+  check: Check;
+}
