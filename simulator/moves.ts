@@ -1,16 +1,18 @@
 import type Anthropic from '@anthropic-ai/sdk';
 
-export type Fault =
-  | 'rate-limit'
-  | 'server-error'
-  | 'overloaded'
-  | 'out-of-credit'
-  | 'spend-limit'
-  | 'too-long'
-  | 'cut-stream'
-  | 'stream-error'
-  | 'stall'
-  | 'no-usage';
+export const FAULTS = [
+  'rate-limit',
+  'server-error',
+  'overloaded',
+  'out-of-credit',
+  'spend-limit',
+  'too-long',
+  'cut-stream',
+  'stream-error',
+  'stall',
+  'no-usage',
+] as const;
+export type Fault = (typeof FAULTS)[number];
 
 /** What the scripted model does with one request. */
 export interface Move {

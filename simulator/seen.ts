@@ -7,7 +7,11 @@ export class Seen {
   /** Filled in when the request is billed. */
   costNanos = 0;
 
-  constructor(readonly body: Body) {}
+  constructor(
+    readonly body: Body,
+    /** Fires when the response is over. Before the script has answered, that means the client has left. */
+    readonly closed: AbortSignal,
+  ) {}
 
   get model(): string {
     return this.body.model;

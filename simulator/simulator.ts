@@ -11,7 +11,7 @@ import { readPrompt } from './prompt';
 import { HTTP_FAULTS, invalid, Refusal, tooLong } from './refusal';
 import { checkConversation } from './rules';
 import { Seen } from './seen';
-import { deliver, pause, sendJson } from './wire';
+import { deliver, endWithError, pause, sendJson, sendPing } from './wire';
 
 export type { Move, Seen };
 export type Script = (seen: Seen) => Move | Promise<Move>;
@@ -28,6 +28,8 @@ export interface SimulatorOptions {
   prices?: Record<string, Tariff>;
   /** False keeps `requests` and `rejections` empty, for a server that runs long. */
   record?: boolean;
+  /** While the script has yet to answer a streamed request, the client gets a ping this often. */
+  pingMs?: number;
 }
 
 export interface Simulator {
@@ -63,7 +65,7 @@ function checkEnvelope({ method, url = '', headers }: IncomingMessage, apiKey: s
 
 /** A strict Messages API server on loopback, whose model is `script`. See docs/simulator.md. */
 export async function startSimulator(options: SimulatorOptions): Promise<Simulator> {
-  const { script, apiKey = newId('sk-simulator'), record = true } = options;
+  const { script, apiKey = newId('sk-simulator'), record = true, pingMs } = options;
   const worstCase = options.usage === 'worst-case';
   const bytesPerToken = worstCase ? 1 : 4;
   const tariffs = new Map(Object.entries({ ...TARIFFS, ...options.prices }));
@@ -88,13 +90,17 @@ export async function startSimulator(options: SimulatorOptions): Promise<Simulat
   async function serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const { body, tariff, prefixes, whole } = await admit(request);
     const cached = worstCase ? null : cache.lookUp(body.model, prefixes);
-    const seen = new Seen(body);
+    const closed = new AbortController();
+    response.once('close', () => closed.abort(null));
+    const seen = new Seen(body, closed.signal);
     if (record) requests.push(seen);
-    const move = await script(seen);
+    const pings = body.stream && pingMs ? setInterval(sendPing, pingMs, response) : undefined;
+    const move = await (async () => script(seen))().finally(() => clearInterval(pings));
 
     const refusal = move.fault && HTTP_FAULTS[move.fault];
     if (refusal) {
       if (move.delayMs) await pause(move.delayMs);
+      if (response.headersSent) return endWithError(response, refusal);
       if (move.fault === 'rate-limit') response.setHeader('retry-after', move.retryAfterSeconds ?? 0);
       return sendJson(response, refusal.status, refusal.body);
     }

@@ -4,7 +4,7 @@ import { type Answer, newId, type Piece } from './answer';
 import type { Body } from './body';
 import type { Move } from './moves';
 import type { Tokens } from './prices';
-import { OVERLOADED } from './refusal';
+import { OVERLOADED, type Refusal } from './refusal';
 
 export interface Delivery {
   body: Body;
@@ -50,6 +50,24 @@ const emptyMessage = (delivery: Delivery) => ({
 const frame = (type: string, fields: object = {}): string =>
   `event: ${type}\ndata: ${JSON.stringify({ type, ...fields })}\n\n`;
 
+function beginStream(response: ServerResponse): void {
+  if (response.headersSent) return;
+  response.writeHead(200, {
+    'content-type': 'text/event-stream; charset=utf-8',
+    'cache-control': 'no-cache',
+  });
+}
+
+export function sendPing(response: ServerResponse): void {
+  beginStream(response);
+  response.write(frame('ping'));
+}
+
+/** For a stream that has begun, and so can no longer have the refusal's status. */
+export function endWithError(response: ServerResponse, { body }: Refusal): void {
+  response.end(frame('error', body));
+}
+
 function opening({ block, streamed }: Piece): [emptyBlock: object, deltas: object[]] {
   const chunks = streamed.match(/.{1,48}/gsu) ?? [];
   switch (block.type) {
@@ -79,10 +97,7 @@ async function sendStream(response: ServerResponse, delivery: Delivery): Promise
     await pause(ms);
   }
 
-  response.writeHead(200, {
-    'content-type': 'text/event-stream; charset=utf-8',
-    'cache-control': 'no-cache',
-  });
+  beginStream(response);
   if (move.fault === 'stall') return flushAndPause(0);
   if (move.delayMs) await flushAndPause(move.delayMs);
   for (const [index, piece] of answer.pieces.entries()) {
