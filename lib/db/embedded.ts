@@ -3,25 +3,24 @@ import { mkdir, rename, rm } from 'node:fs/promises';
 import { setFlagsFromString } from 'node:v8';
 import { PGlite } from '@electric-sql/pglite';
 import { drizzle } from 'drizzle-orm/pglite';
-import { migrate } from 'drizzle-orm/pglite/migrator';
 import { packagePath } from '@/lib/core/package-path';
 import { messageOf, refused } from '@/lib/core/problem';
-import { type Database, DRIZZLE_OPTIONS, MIGRATIONS } from './db';
+import { type Database, DRIZZLE_OPTIONS } from './db';
 import { asPool } from './embedded-pool';
-import { refuseNewerData } from './version';
+import { migrateTo, refuseNewerData } from './version';
 
 /** Made by the build. In a checkout that has not been built, PGlite makes its own, slowly. */
 const BLANK = packagePath('dist', 'blank-database.tgz');
 
 /** Postgres inside this process. PGlite takes no lock, so the caller must be alone with the folder. */
-export async function openEmbedded(folder: string): Promise<Database> {
+export async function openEmbedded(folder: string, version: number): Promise<Database> {
   if (!existsSync(folder) && existsSync(BLANK)) await unpackBlank(folder);
   const pglite = await start(folder);
   const db = drizzle(pglite, DRIZZLE_OPTIONS);
   const pool = asPool(pglite);
   try {
     await refuseNewerData(pool);
-    await migrate(db, MIGRATIONS);
+    await migrateTo(db, version);
   } catch (error) {
     await pglite.close();
     throw error;

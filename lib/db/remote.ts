@@ -1,10 +1,9 @@
 import { drizzle } from 'drizzle-orm/node-postgres';
-import { migrate } from 'drizzle-orm/node-postgres/migrator';
 import pg from 'pg';
 import { log } from '@/lib/core/log';
 import { badInput, messageOf } from '@/lib/core/problem';
-import { type Database, type Db, DRIZZLE_OPTIONS, MIGRATIONS } from './db';
-import { refuseNewerData } from './version';
+import { type Database, type Db, DRIZZLE_OPTIONS } from './db';
+import { migrateTo, refuseNewerData } from './version';
 
 /** A listening connection sends nothing, so it would never find out that the network had dropped it. */
 const PROBES = { keepAlive: true, keepAliveInitialDelayMillis: 30_000 };
@@ -24,7 +23,7 @@ function over(pool: pg.Pool): Db {
 }
 
 /** A Postgres server, which several processes may share. */
-export async function openRemote(url: string): Promise<Database> {
+export async function openRemote(url: string, version: number): Promise<Database> {
   const pool = new pg.Pool({ connectionString: url, max: 12, connectionTimeoutMillis: 30_000, ...PROBES });
   // A lost connection fails its query, if it has one, and the pool opens another.
   const lost = (error: Error) => log.warn(`Lost a database connection: ${error.message}`);
@@ -37,7 +36,7 @@ export async function openRemote(url: string): Promise<Database> {
     // Processes that start together take turns. Closing the connection lets go of the lock.
     await client.query(`select pg_advisory_lock(hashtext('headcount migrations'))`);
     await refuseNewerData(client);
-    await migrate(drizzle(client), MIGRATIONS);
+    await migrateTo(drizzle(client), version);
   } finally {
     client.release(true);
   }

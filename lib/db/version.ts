@@ -1,13 +1,21 @@
 import { readMigrationFiles } from 'drizzle-orm/migrator';
+import { PgDialect, type PgSession } from 'drizzle-orm/pg-core';
 import { migrations as queueMigrations } from 'graphile-worker/dist/generated/sql.js';
 import type { Pool } from 'pg';
 import { refused } from '@/lib/core/problem';
-import { MIGRATIONS } from './db';
+import { type Db, MIGRATIONS } from './db';
 
-/** Drizzle knows a migration by the time it was generated. */
-export const SCHEMA_VERSION = Math.max(
-  ...readMigrationFiles(MIGRATIONS).map(({ folderMillis }) => folderMillis),
-);
+const migrations = readMigrationFiles(MIGRATIONS);
+
+/** Oldest first. Drizzle knows a migration by the time it was generated. */
+export const SCHEMA_VERSIONS = migrations.map(({ folderMillis }) => folderMillis);
+export const SCHEMA_VERSION = Math.max(...SCHEMA_VERSIONS);
+
+/** Applies, all or none, the migrations up to `version` that the database lacks. */
+export function migrateTo(db: Db, version: number): Promise<void> {
+  const wanted = migrations.filter(({ folderMillis }) => folderMillis <= version);
+  return new PgDialect().migrate(wanted, db._.session as PgSession, MIGRATIONS);
+}
 
 const QUEUE_VERSION = Math.max(...Object.keys(queueMigrations).map((name) => parseInt(name, 10)));
 
@@ -20,10 +28,14 @@ async function highest(connection: Connection, table: string, column: string): P
   return Number(rows[0].highest);
 }
 
+/** Zero for a database that has no tables yet. */
+export const schemaVersionOf = (connection: Connection): Promise<number> =>
+  highest(connection, 'drizzle.__drizzle_migrations', 'created_at');
+
 /** Only reads, and must come before either set of migrations, which would both carry on regardless. */
 export async function refuseNewerData(connection: Connection): Promise<void> {
   if (
-    (await highest(connection, 'drizzle.__drizzle_migrations', 'created_at')) > SCHEMA_VERSION ||
+    (await schemaVersionOf(connection)) > SCHEMA_VERSION ||
     (await highest(connection, 'graphile_worker.migrations', 'id')) > QUEUE_VERSION
   ) {
     throw refused(

@@ -6,7 +6,7 @@ import { pipeline } from 'node:stream/promises';
 import { createGunzip, createGzip } from 'node:zlib';
 import { z } from 'zod';
 import { badInput, messageOf, refused } from '@/lib/core/problem';
-import { SCHEMA_VERSION } from '@/lib/db/version';
+import { SCHEMA_VERSION, SCHEMA_VERSIONS } from '@/lib/db/version';
 import { removeTree } from '@/lib/workspace/disk';
 
 // A backup is a gzipped tar of one folder: manifest.json, tables/ and files/.
@@ -137,14 +137,14 @@ export async function readArchive(file: string, stage: Stage): Promise<Manifest>
     await unpack(file, stage.dir);
     const json = JSON.parse(await readFile(stage.manifest, 'utf8'));
     manifest = versionSchema.parse(json);
-    if (manifest.schema === SCHEMA_VERSION) return manifestSchema.parse(json);
+    if (SCHEMA_VERSIONS.includes(manifest.schema)) return manifestSchema.parse(json);
   } catch (error) {
     throw unreadable(file, error);
   }
   const [age, cure] =
     manifest.schema > SCHEMA_VERSION
       ? ['a newer', 'Upgrade Headcount, then restore it.']
-      : ['an older', 'Restore it with that version, then upgrade.'];
+      : ['an unknown', 'Restore it with the version that made it.'];
   throw refused(
     `${file} is from ${age} version of Headcount (${manifest.headcount}). Nothing was changed. ${cure}`,
   );

@@ -12,8 +12,7 @@ import { openWorkspace } from '@/lib/workspace/workspace';
 import { version } from '@/package.json';
 import { type Manifest, type Stage, withStage, writeArchive } from './archive';
 import { copyFiles } from './files';
-import { dumpTable } from './rows';
-import { allTables } from './schema';
+import { dumpTables } from './rows';
 
 interface Source {
   db: Db;
@@ -60,9 +59,7 @@ async function snapshot({ db, home }: Source, stage: Stage) {
     const work = await saveCheckouts(tx, workspace);
     // This lets go of the lock, and keeps the snapshot.
     await tx.execute(sql`rollback to savepoint held`);
-    const rows: Manifest['rows'] = {};
-    for (const table of allTables()) rows[table.name] = await dumpTable(tx, table, stage.tables);
-    return { ...work, rows };
+    return { ...work, rows: await dumpTables(tx, stage.tables) };
   }
   try {
     // Once beforehand, so that little is left to save while the teams wait.

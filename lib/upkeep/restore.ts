@@ -2,16 +2,18 @@ import { existsSync, readdirSync } from 'node:fs';
 import { cp, realpath, rename } from 'node:fs/promises';
 import path from 'node:path';
 import { eq, isNotNull, sql } from 'drizzle-orm';
-import { badInput, isProblem, refused, rootMessageOf } from '@/lib/core/problem';
+import { isProblem, refused, rootMessageOf } from '@/lib/core/problem';
 import type { Db } from '@/lib/db/db';
 import { databaseOf, openDatabase } from '@/lib/db/open';
 import { people } from '@/lib/db/schema/access';
 import { agents, teams } from '@/lib/db/schema/teams';
+import { schemaVersionOf } from '@/lib/db/version';
 import { removeTree } from '@/lib/workspace/disk';
 import { type Manifest, readArchive, type Stage, withStage } from './archive';
 import { WORK_FOLDERS } from './files';
-import { hasRows, loadTable } from './rows';
+import { hasRows, loadTables } from './rows';
 import { allTables, type Table } from './schema';
+import { upgradeBackup } from './upgrade';
 
 /** What merely starting a server writes, and so is nobody's data. So is an owner who has yet to join. */
 const INCIDENTAL = ['machines', 'shared_secrets', 'rate_counts', 'sign_in_links'];
@@ -76,12 +78,7 @@ async function load(db: Db, stage: Stage, manifest: Manifest, home: string): Pro
   try {
     await db.transaction(async (tx) => {
       await refuseUsedDatabase(tx, tables);
-      for (const table of tables) {
-        if ((await loadTable(tx, table, stage.tables)) !== manifest.rows[table.name])
-          throw badInput(
-            `The backup lacks some rows of ${table.name}. Nothing was changed. Use another copy.`,
-          );
-      }
+      await loadTables(tx, manifest, stage.tables);
       await moveIn(tx, tables, manifest, home);
       // Before the commit, so that no row ever names work that is not there.
       for (const name of WORK_FOLDERS.filter((each) => existsSync(path.join(stage.files, each)))) {
@@ -92,8 +89,7 @@ async function load(db: Db, stage: Stage, manifest: Manifest, home: string): Pro
     });
   } catch (error) {
     for (const name of moved) await removeTree(path.join(home, name));
-    if (isProblem(error)) throw error;
-    throw refused(`Nothing was restored (${rootMessageOf(error)}). Mend that, and try again.`);
+    throw error;
   }
 }
 
@@ -104,9 +100,22 @@ export async function restore(
 ): Promise<Restored> {
   refuseUsedFolder(target.home);
   return withStage(target.home, async (stage) => {
-    const manifest = await readArchive(file, stage);
+    const written = await readArchive(file, stage);
+    // Left at its own schema for this look, so that a refusal does not upgrade another version's data.
+    const found = await openDatabase(databaseOf(target), 0);
+    try {
+      const tables = allTables(await schemaVersionOf(found.pool));
+      await found.db.transaction((tx) => refuseUsedDatabase(tx, tables));
+    } finally {
+      await found.close();
+    }
+
+    const manifest = await upgradeBackup(stage, written);
     const database = await openDatabase(databaseOf(target));
     await load(database.db, stage, manifest, target.home).finally(database.close);
     return { madeAt: manifest.madeAt, runs: manifest.rows.runs ?? 0 };
+  }).catch((error) => {
+    if (isProblem(error)) throw error;
+    throw refused(`Nothing was restored (${rootMessageOf(error)}). Mend that, and try again.`);
   });
 }

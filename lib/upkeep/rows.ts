@@ -2,8 +2,10 @@ import { existsSync } from 'node:fs';
 import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { type SQL, sql } from 'drizzle-orm';
+import { badInput } from '@/lib/core/problem';
 import type { Db } from '@/lib/db/db';
-import type { Table } from './schema';
+import type { Manifest } from './archive';
+import { allTables, type Table } from './schema';
 
 // A table is a folder of numbered JSON lists. Postgres writes and reads them, so no value passes through
 // JavaScript's types, and only one list is in memory at a time.
@@ -43,8 +45,7 @@ async function* groupsOf(tx: Db, { name, columns }: Table): AsyncGenerator<strin
   await tx.execute(sql`close sizes`);
 }
 
-/** Returns the number of rows. The transaction must keep one snapshot throughout. */
-export async function dumpTable(tx: Db, table: Table, dir: string): Promise<number> {
+async function dumpTable(tx: Db, table: Table, dir: string): Promise<number> {
   await mkdir(path.join(dir, table.name), { recursive: true });
   // Or the planner would read a whole table of middling size for each group.
   await tx.execute(sql`set local enable_seqscan = off`);
@@ -62,8 +63,15 @@ export async function dumpTable(tx: Db, table: Table, dir: string): Promise<numb
   return count;
 }
 
+/** Returns the number of rows in each table. The transaction must keep one snapshot throughout. */
+export async function dumpTables(tx: Db, dir: string): Promise<Manifest['rows']> {
+  const rows: Manifest['rows'] = {};
+  for (const table of allTables()) rows[table.name] = await dumpTable(tx, table, dir);
+  return rows;
+}
+
 /** Replaces the table's rows, and returns how many it then has. */
-export async function loadTable(tx: Db, table: Table, dir: string): Promise<number> {
+async function loadTable(tx: Db, table: Table, dir: string): Promise<number> {
   const name = sql.identifier(table.name);
   const columns = sql.join(
     table.columns.map((column) => sql.identifier(column.name)),
@@ -81,6 +89,14 @@ export async function loadTable(tx: Db, table: Table, dir: string): Promise<numb
   }
   await tx.execute(sql`analyze ${name}`);
   return tx.$count(sql`${name}`);
+}
+
+/** The database must be at the manifest's schema. */
+export async function loadTables(tx: Db, { schema, rows }: Manifest, dir: string): Promise<void> {
+  for (const table of allTables(schema)) {
+    if ((await loadTable(tx, table, dir)) !== rows[table.name])
+      throw badInput(`The backup lacks some rows of ${table.name}. Nothing was changed. Use another copy.`);
+  }
 }
 
 export const hasRows = async (db: Db, { name }: Table): Promise<boolean> =>

@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { MIGRATIONS } from '@/lib/db/db';
+import { SCHEMA_VERSION, SCHEMA_VERSIONS } from '@/lib/db/version';
 
 interface Column {
   name: string;
@@ -21,13 +22,17 @@ interface Described {
   foreignKeys: Record<string, { tableTo: string }>;
 }
 
-/** Every table of Headcount's, each after those it refers to. A shared database may hold others too. */
-export function allTables(): Table[] {
+/** Headcount's tables at that schema, each after those it refers to. A shared database may hold others too. */
+export function allTables(version = SCHEMA_VERSION): Table[] {
   const folder = path.join(MIGRATIONS.migrationsFolder, 'meta');
   const snapshots = readdirSync(folder).filter((name) => name.endsWith('_snapshot.json'));
-  const newest = path.join(folder, snapshots.sort().at(-1) ?? '');
+  // Each migration has one snapshot, in the same order.
+  const snapshot = snapshots.sort()[SCHEMA_VERSIONS.findLastIndex((each) => each <= version)];
+  if (!snapshot) return [];
   const waiting = new Map<string, Described>();
-  for (const table of Object.values<Described>(JSON.parse(readFileSync(newest, 'utf8')).tables))
+  for (const table of Object.values<Described>(
+    JSON.parse(readFileSync(path.join(folder, snapshot), 'utf8')).tables,
+  ))
     waiting.set(table.name, table);
 
   const ordered: Table[] = [];

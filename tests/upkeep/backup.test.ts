@@ -14,7 +14,6 @@ import {
 import path from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { sql } from 'drizzle-orm';
-import { create, extract } from 'tar';
 import { expect, onTestFinished, test } from 'vitest';
 import type { Db } from '@/lib/db/db';
 import { databaseOf, openDatabase } from '@/lib/db/open';
@@ -27,14 +26,9 @@ import { say, use } from '@/simulator/moves';
 import { cast } from '../support/cast';
 import { DATABASES, eventually, openCard, startEngine } from '../support/engine';
 import { tempDir } from '../support/folder';
-import { createTestDatabase } from '../support/postgres';
 import { git, makeRepository } from '../support/repository';
 import { latch } from '../support/waiting';
-
-const emptyInstallation = async (database: (typeof DATABASES)[number]) => ({
-  home: tempDir(),
-  databaseUrl: database === 'postgres' ? await createTestDatabase() : undefined,
-});
+import { emptyInstallation, repack } from './fixtures';
 
 /** Asks the database for its tables, so that one which a backup overlooks still shows. */
 async function everyRow(db: Db) {
@@ -195,13 +189,7 @@ test('a file that is damaged, foreign or newer, or a place with data, is refused
   await expect(old.owner.backup({ file: path.join(dir, 'no/folder') })).rejects.toThrow(/Cannot write/);
   expect(readdirSync(dir)).toEqual(['good']);
 
-  function repacked(edit: (top: string) => string[] | undefined): Buffer {
-    const cwd = tempDir();
-    extract({ file, cwd, sync: true });
-    const more = edit(path.join(cwd, 'headcount-backup')) ?? [];
-    create({ file: `${cwd}/edited`, cwd, sync: true, gzip: true }, ['headcount-backup', ...more]);
-    return readFileSync(`${cwd}/edited`);
-  }
+  const repacked = (edit: Parameters<typeof repack>[1]) => readFileSync(repack(file, edit));
   const flipped = (at: number) => Buffer.from(good).fill(good.at(at)! ^ 1, at, at + 1);
   const outside = tempDir();
   const cases: [Buffer, RegExp][] = [
@@ -217,6 +205,10 @@ test('a file that is damaged, foreign or newer, or a place with data, is refused
     [
       repacked((top) => void writeFileSync(`${top}/manifest.json`, '{"headcount":"9.0.0","schema":9e12}')),
       /newer version of Headcount \(9\.0\.0\)/,
+    ],
+    [
+      repacked((top) => void writeFileSync(`${top}/manifest.json`, '{"headcount":"0.0.1","schema":1}')),
+      /unknown version of Headcount \(0\.0\.1\)/,
     ],
     [
       repacked((top) => {

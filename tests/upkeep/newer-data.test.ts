@@ -1,27 +1,14 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { PGlite } from '@electric-sql/pglite';
-import pg from 'pg';
 import { expect, test } from 'vitest';
 import { openDatabase } from '@/lib/db/open';
 import { migrateQueue } from '@/lib/db/queue';
 import { DATABASES } from '../support/engine';
 import { tempDir } from '../support/folder';
 import { createTestDatabase } from '../support/postgres';
+import { runSql } from './fixtures';
 
 const newFolder = () => path.join(tempDir(), 'database');
-
-type Where = Parameters<typeof openDatabase>[0];
-
-/** Goes round Headcount, as another version would. */
-async function runSql(where: Where, ...statements: string[]) {
-  const client: any =
-    'url' in where ? new pg.Pool({ connectionString: where.url }) : new PGlite(where.folder);
-  let rows;
-  for (const statement of statements) ({ rows } = await client.query(statement));
-  await (client.end ? client.end() : client.close());
-  return rows;
-}
 
 test.for(DATABASES)(
   'a newer schema or queue is refused before anything is migrated (%s)',
