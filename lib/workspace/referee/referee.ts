@@ -1,13 +1,10 @@
-import { writeFile } from 'node:fs/promises';
-import path from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { quote } from 'shell-quote';
-import { runCommand } from '@/lib/workspace/checkout/command';
+import { observe } from '@/lib/verify/observe';
 import type { Room } from '@/lib/workspace/checkout/room';
 import type { Check, Referee } from '@/lib/workspace/types';
 import { couldNotRun } from './missing';
 import { refereeParts } from './referee-files';
-import { REPORT_LIMIT, readTests } from './test-reports';
 
 const DEFAULT_MINUTES = 20;
 
@@ -43,28 +40,13 @@ async function runPart(room: Room, part: Part, { signal, isBaseline }: Options) 
   const { timeoutMinutes = DEFAULT_MINUTES } = part;
   const isPackage = part.path !== '.';
   const command = isPackage ? `cd -- ${quote([part.path])} || exit\n${part.command}` : part.command;
-  const startMark = path.join(room.dir, 'started');
-  await writeFile(startMark, command);
-
-  const printed: Buffer[] = [];
-  let size = 0;
-  const { result: ran, sandboxFailed } = await runCommand(room, command, {
-    timeoutMs: timeoutMinutes * 60_000,
-    signal,
-    onOutput(chunk) {
-      size += chunk.length;
-      if (size <= REPORT_LIMIT) printed.push(chunk);
-    },
-  });
-  signal.throwIfAborted();
+  const timeoutMs = timeoutMinutes * 60_000;
+  const { result: ran, sandboxFailed, tests } = await observe(room, command, { timeoutMs, signal });
 
   const wasCutShort = ran.timedOut || ran.overLimit !== undefined;
   const wasKilled = ran.exitCode === null && !wasCutShort;
   const isBroken = sandboxFailed || wasKilled || (isBaseline && couldNotRun(ran));
   const result: Check['result'] = ran.exitCode === 0 ? 'pass' : isBroken ? 'broken' : 'fail';
-  // Half a list of tests would show the other half as deleted.
-  const isWhole = size <= REPORT_LIMIT && !wasCutShort;
-  const tests = isWhole ? await readTests(room, startMark, Buffer.concat(printed).toString()) : [];
   const heading = isPackage ? `[${part.path}: ${result}]\n` : '';
   return {
     result,

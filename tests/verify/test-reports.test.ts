@@ -1,12 +1,13 @@
 import { spawnSync } from 'node:child_process';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { parseReports } from '@/lib/verify/runners/test-reports';
 import { compareTests } from '@/lib/workspace/referee/compare-tests';
-import { parseReport } from '@/lib/workspace/referee/test-reports';
 import type { TestResult } from '@/lib/workspace/types';
 import { tempDir } from '../support/folder';
 import { writeFiles } from '../support/repository';
 
+const parseReport = (text: string) => parseReports(text).flat();
 const results = (statuses: Record<string, TestResult['status']>) =>
   Object.entries(statuses).map(([name, status]) => ({ name, status }));
 

@@ -4,14 +4,14 @@ import { getBOMEncoding, TextDecoder } from '@exodus/bytes/encoding.js';
 import { execa } from 'execa';
 import { Parser as XmlParser } from 'htmlparser2';
 import { type Result, Parser as TapParser } from 'tap-parser';
-import { oneLine, storable } from '@/lib/core/text';
+import { storable } from '@/lib/core/text';
 import type { Room } from '@/lib/workspace/checkout/room';
 import { splitAtNul } from '@/lib/workspace/git';
 import { shallowPart } from '@/lib/workspace/markup';
 import type { TestResult } from '@/lib/workspace/types';
 
 export const REPORT_LIMIT = 20_000_000;
-const NAME_LIMIT = 500;
+const FAILURE_LIMIT = 1000;
 const DEEPEST_TAP = / {200}/;
 
 const JUNIT_STATUS = new Map<string, TestResult['status']>([
@@ -22,8 +22,8 @@ const JUNIT_STATUS = new Map<string, TestResult['status']>([
   ['flakyError', 'flaky'],
 ]);
 
-/** The tests in report files written since `startMark` was, or else in what the runner printed. */
-export async function readTests(room: Room, startMark: string, printed: string): Promise<TestResult[]> {
+/** One list of tests for each report: those in files written since `startMark` was, then those printed. */
+export async function readReports(room: Room, startMark: string, printed: string): Promise<TestResult[][]> {
   const skipped = ['(', '-name', 'node_modules', '-o', '-name', '.git', ')', '-prune'];
   const reports = ['-type', 'f', '(', '-name', '*.xml', '-o', '-name', '*.tap', ')', '-newer', startMark];
   const args = [
@@ -43,19 +43,35 @@ export async function readTests(room: Room, startMark: string, printed: string):
     const bytes = await readFile(file).catch(() => Buffer.alloc(0));
     size += bytes.length;
     if (size > 5 * REPORT_LIMIT) return [];
-    written.push(parseReport(new TextDecoder(getBOMEncoding(bytes) ?? 'utf-8').decode(bytes)));
+    written.push(...parseReports(new TextDecoder(getBOMEncoding(bytes) ?? 'utf-8').decode(bytes)));
   }
-  const tests = written.flat();
-  return toldApart(tests.length > 0 ? tests : parseReport(printed));
+  return [...written, ...parseReports(printed).filter(isNewBeside(written.flat()))];
+}
+
+/**
+ * Tells a report of other tests from a second report of the `known` ones. Reporters write the file and the
+ * suites each in their own way, but all end a name with the test's own title.
+ */
+export function isNewBeside(known: TestResult[]): (report: TestResult[]) => boolean {
+  const words = (name: string) => name.slice(-300).match(/[\p{L}\p{N}]+/gu) ?? [];
+  const titles = new Set(known.map(({ name }) => words(name.split(' › ').at(-1) ?? '').join(' ')));
+  // pytest's report names a file that it could not load as a module.
+  for (const { file, whole } of known) if (file && whole) titles.add(words(file).slice(0, -1).join(' '));
+  const isKnown = ({ name }: TestResult) =>
+    words(name).some((_, start, all) => titles.has(all.slice(start).join(' ')));
+  return (report) => report.filter(isKnown).length * 2 < report.length;
 }
 
 /** Reads JUnit XML or TAP, with any other output around it. Anything else holds no tests. */
-export function parseReport(text: string): TestResult[] {
+export function parseReports(text: string): TestResult[][] {
   const plain = stripVTControlCharacters(text).replace(/\r\n?/g, '\n');
   const xml = plain.search(/^[ \t]*(<\?xml[^>\n]*>)?<testsuites?[\s>]/m);
-  const tests = xml >= 0 && !/^TAP version/m.test(plain) ? parseJUnit(plain.slice(xml)) : parseTap(plain);
-  return tests.map(({ name, status }) => ({ name: storable(oneLine(name, NAME_LIMIT)), status }));
+  const reports = xml >= 0 && !/^TAP version/m.test(plain) ? [parseJUnit(plain.slice(xml))] : parseTap(plain);
+  return reports.map((tests) => tests.map((test) => ({ ...test, name: storable(test.name) })));
 }
+
+const failureOf = (message: unknown) =>
+  typeof message === 'string' && message !== '' && { failure: storable(message.slice(0, FAILURE_LIMIT)) };
 
 const joined = (names: (string | undefined)[]) => [...new Set(names.filter(Boolean))].join(' › ');
 
@@ -64,11 +80,14 @@ function parseJUnit(xml: string): TestResult[] {
   const suites: (string | undefined)[] = [];
   let current: TestResult | null = null;
   const handlers = {
-    onopentag(tag: string, { name, classname }: Record<string, string>) {
+    onopentag(tag: string, { name, classname, message }: Record<string, string>) {
       if (tag === 'testsuite') suites.push(name);
       else if (tag === 'testcase')
         current = { name: joined([...suites.slice(-10), classname, name]), status: 'pass' };
-      else if (current && current.status !== 'fail') current.status = JUNIT_STATUS.get(tag) ?? current.status;
+      else if (current && current.status !== 'fail') {
+        const status = JUNIT_STATUS.get(tag) ?? current.status;
+        current = { ...current, status, ...(status === 'fail' && failureOf(message)) };
+      }
     },
     onclosetag(tag: string) {
       if (tag === 'testsuite') suites.pop();
@@ -82,10 +101,10 @@ function parseJUnit(xml: string): TestResult[] {
   return tests;
 }
 
-function parseTap(text: string): TestResult[] {
+function parseTap(text: string): TestResult[][] {
   if (!/^(TAP version \d+|1\.\.\d+)/m.test(text)) return [];
   // One command can run several suites, and each prints a document of its own.
-  return text.split(/^(?=TAP version \d+$)/m).flatMap((document) => {
+  return text.split(/^(?=TAP version \d+$)/m).map((document) => {
     const parser = new TapParser();
     const tests = listen(parser);
     parser.end(
@@ -105,23 +124,14 @@ function listen(parser: TapParser): TestResult[] {
   parser.on('child', (child: TapParser) => {
     members = listen(child);
   });
-  parser.on('assert', ({ ok, skip, todo, name, id }: Result) => {
+  parser.on('assert', ({ ok, skip, todo, name, id, diag }: Result) => {
     const own = name || `test ${id}`;
     const status = skip || todo ? 'skip' : ok ? 'pass' : 'fail';
     for (const member of members) tests.push({ ...member, name: joined([own, member.name]) });
     const failedByItself = status === 'fail' && members.every((member) => member.status !== 'fail');
-    if (members.length === 0 || failedByItself) tests.push({ name: own, status });
+    const failure = status === 'fail' && failureOf(diag?.message ?? diag?.error);
+    if (members.length === 0 || failedByItself) tests.push({ name: own, status, ...failure });
     members = [];
   });
   return tests;
-}
-
-/** Two tests with one name would otherwise read as one flaky test. */
-function toldApart(tests: TestResult[]): TestResult[] {
-  const counts = new Map<string, number>();
-  return tests.map(({ name, status }) => {
-    const count = (counts.get(name) ?? 0) + 1;
-    counts.set(name, count);
-    return { name: count > 1 ? `${name} (${count})` : name, status };
-  });
 }
