@@ -16,7 +16,8 @@ interface Project {
 function summaryOf(check: Check, hasReferee: boolean): string {
   if (!hasReferee) return 'Ready. With no referee, results will be unverified.';
   const took = `in ${check.seconds.toFixed(1)} s`;
-  if (check.isFlaky) return `Ready, but the referee is flaky: it failed, and then passed ${took}.`;
+  if (check.isFlaky)
+    return `Ready, but the referee is flaky: it failed, and did not fail the same way again.`;
   return check.result === 'pass'
     ? `Ready: the referee passes, ${took}.`
     : `The referee runs and fails, ${took}. That is right only if the code is at fault. ${whyRed(check)}`;

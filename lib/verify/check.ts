@@ -36,16 +36,17 @@ export async function baseline(job: Job, base: string): Promise<Check> {
   });
 }
 
-/** A red run and its repeat, as one. It stays red only for what failed both times. */
+/** A red run and its repeat, as one. It is flaky unless something failed both times. */
 function confirmed(first: Observation, second: Observation): Observation {
   if (second.result === 'broken') return second;
   const tests = joinRuns(first.tests ?? [], second.tests ?? []);
-  const both = { ...second, ...(tests.length > 0 && { tests }) };
-  if (second.result === 'fail') return both;
-  // A failure of a whole file has no counterpart in a run that loaded the file.
+  // A file that failed to load has no entry in a run that loaded it.
   const again = new Set(failuresIn(second).map(({ name }) => name));
-  for (const test of failuresIn(both)) if (!again.has(test.name)) test.status = 'flaky';
-  return { ...both, isFlaky: true };
+  for (const test of tests)
+    if (test.whole && test.status === 'fail' && !again.has(test.name)) test.status = 'flaky';
+  const both = { ...second, ...(tests.length > 0 && { tests }) };
+  const isSteady = again.size === 0 || failuresIn(both).length > 0;
+  return second.result === 'fail' && isSteady ? both : { ...both, isFlaky: true };
 }
 
 /** Runs the referee, and once more if something fails that did not fail before. */

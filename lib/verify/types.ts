@@ -30,7 +30,7 @@ export interface Observation {
   seconds: number;
   /** Test by test, where the runner could be read. */
   tests?: TestResult[];
-  /** It failed, and passed when it was run again. */
+  /** It failed, and when it was run again it passed, or failed in other tests. */
   isFlaky?: true;
   /** What the environment lacks, each a sentence with the cure. */
   missing?: string[];

@@ -42,13 +42,14 @@ export const checksToJudge = (evidence: Evidence): string[] =>
   verdictOf(evidence).result === 'checks-changed' ? (evidence.after?.restored ?? []) : [];
 
 /** Only a referee that fails before the work can show that the work did anything. */
-export const canProve = (before: Check | null | undefined): boolean => before?.result === 'fail';
+export const canProve = (before: Observation | null | undefined): boolean =>
+  before?.result === 'fail' && !before.isFlaky;
 
 /** An exit status can be forged, so failing tests count too, unless the referee put up with them before. */
 export function isRed(before: Observation | null, after: Observation): boolean {
-  if (after.result !== 'pass') return true;
+  if (after.result !== 'pass') return !after.isFlaky;
   const { newlyFailing, failingBefore } = compareTests(before?.tests ?? [], after.tests ?? []);
-  return newlyFailing.length > 0 || (before?.result === 'fail' && failingBefore.length > 0);
+  return newlyFailing.length > 0 || (canProve(before) && failingBefore.length > 0);
 }
 
 function failureOf(before: Check | null, after: Check): string | null {
@@ -107,6 +108,8 @@ function countByFile(tests: TestResult[]): Map<string | undefined, number> {
 
 function proofOf(before: Check | null, after: Check): Verdict {
   const unproven = (reason: string): Verdict => ({ result: 'unproven', reason });
+  if (after.result !== 'pass')
+    return unproven('The referee failed twice on this commit, each time in other tests.');
   if (before?.isFlaky)
     return unproven('No regressions, but before the work the referee failed only by chance.');
   if (!canProve(before)) return unproven('No regressions, but the referee passed before the work too.');
@@ -124,7 +127,9 @@ function proofOf(before: Check | null, after: Check): Verdict {
 /** Follows the words "The referee". */
 export function describeBaseline(before: Check): string {
   if (canProve(before)) return `fails before the work. ${whyRed(before)}`;
-  return before.isFlaky ? 'is flaky: before the work it failed, and then passed.' : 'passes before the work.';
+  return before.isFlaky
+    ? 'is flaky: before the work it failed, and did not fail the same way again.'
+    : 'passes before the work.';
 }
 
 export const failuresIn = (run: Observation | null): TestResult[] =>

@@ -103,11 +103,12 @@ test('a commit whose tests pass only the first time is dropped as flaky', async 
     for (const dir of [home, weather]) rmSync(dir, { recursive: true, force: true });
   });
   const real = workspace.team('flaky');
-  // Every check is real. After the first, something that the tests depend on has changed.
-  const check: typeof real.check = (job) =>
-    real.check(job).finally(() => writeFileSync(path.join(weather, 'rain'), ''));
+  // Every check is real. After the baseline and one more, something that the tests depend on has changed.
+  let checks = 0;
+  const withWorkshop: typeof real.withWorkshop = (use) =>
+    real.withWorkshop(use).finally(() => ++checks === 2 && writeFileSync(path.join(weather, 'rain'), ''));
   const bench = {
-    files: { ...real, check },
+    files: { ...real, withWorkshop },
     repository: repo,
     referee: { command: `${REFEREE} && test ! -e ${weather}/rain`, protect: [] },
     environment: { setup: null, toolchains: [weather] },

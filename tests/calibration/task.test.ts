@@ -1,6 +1,5 @@
 import { expect, test } from 'vitest';
-import { literalGlob } from '@/lib/calibration/task';
-import { matchGlobs } from '@/lib/workspace/referee/referee-files';
+import { literalGlob, matchGlobs } from '@/lib/workspace/globs';
 
 const FILES = [
   'app/[id]/(shop)/a.test.ts',

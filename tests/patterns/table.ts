@@ -1,5 +1,6 @@
 import { expect } from 'vitest';
 import type { PatternName } from '@/lib/core/words';
+import { verdictOn } from '@/lib/supervisor/assignments/repairs';
 import type { Brief, Effect, Pattern, PatternEvent, Reported } from '@/lib/supervisor/pattern';
 import type { Check } from '@/lib/verify/types';
 
@@ -69,11 +70,16 @@ export class Table {
     });
   }
 
-  check(name: string, result: 'pass' | 'fail'): Effect[] {
+  check(
+    name: string,
+    result: 'pass' | 'fail',
+    { canRepair = false, ...more }: Partial<Check> & { canRepair?: boolean } = {},
+  ): Effect[] {
     const handle = handleOf(name);
     const commit = this.checking.get(handle)!;
     expect(this.checking.delete(handle), `a check of ${handle} was asked for`).toBe(true);
-    return this.send({ type: 'checked', handle, check: checkOf(commit, result) });
+    const check = { ...checkOf(commit, result), ...more };
+    return this.send({ type: 'checked', handle, check, verdict: verdictOn(this.brief, check), canRepair });
   }
 
   all<T extends Effect['type']>(type: T): Extract<Effect, { type: T }>[] {
@@ -108,6 +114,7 @@ export class Table {
       expect(this.result, 'nothing follows a finish').toBeUndefined();
       this.effects.push(effect);
       if (effect.type === 'check') this.checking.set(effect.handle, effect.commit);
+      if (effect.type === 'repair') this.working.add(effect.handle);
       if (effect.type !== 'hire' && effect.type !== 'direct') continue;
       const { handle, text, at } = effect;
       expect(this.members.has(handle), `${handle} is hired once, and first`).toBe(effect.type === 'direct');

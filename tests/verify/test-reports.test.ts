@@ -1,8 +1,8 @@
 import { spawnSync } from 'node:child_process';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { compareTests, joinRuns } from '@/lib/verify/compare-tests';
 import { parseReports } from '@/lib/verify/runners/test-reports';
-import { compareTests } from '@/lib/workspace/referee/compare-tests';
 import type { TestResult } from '@/lib/workspace/types';
 import { tempDir } from '../support/folder';
 import { writeFiles } from '../support/repository';
@@ -101,7 +101,7 @@ test('each change of a test has its list', () => {
     added: 'pass',
     moody: 'fail',
   });
-  expect(compareTests(before, [...after, ...results({ moody: 'pass', broke: 'fail' })])).toEqual({
+  expect(compareTests(before, joinRuns(after, results({ moody: 'pass', broke: 'fail' })))).toEqual({
     newlyPassing: ['fixed', 'added'],
     newlyFailing: ['broke'],
     failingBefore: ['still'],

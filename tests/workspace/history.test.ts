@@ -1,6 +1,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
+import { checkProject } from '@/lib/verify/check-project';
 import { inspectRepository } from '@/lib/workspace/repository';
 import { openWorkspace } from '@/lib/workspace/workspace';
 import { tempDir } from '../support/folder';
@@ -157,7 +158,7 @@ test('a submodule that the owner never checked out is named', async () => {
   const repository = tempDir();
   git(repository, 'clone', withSubmodule(), '.');
   const { workspace, target } = await startTeam({}, { repository });
-  const { missing } = await workspace.checkProject({
+  const { missing } = await checkProject(workspace, {
     repository: target,
     environment: { setup: null },
     referee: null,

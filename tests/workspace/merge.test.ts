@@ -35,14 +35,8 @@ function ownerCommits(repository: string, files: Record<string, string>) {
 test('nothing is written in the repository before the merge, which fast-forwards to that commit', async () => {
   const repository = tempRepository(FILES, { branch: 'trunk' });
   const before = fingerprint(repository);
-  const { team, base, commit, checkout, merge, read } = await withWork(undefined, repository);
-  await team.check({
-    referee: { command: 'true', protect: [] },
-    base,
-    commit,
-    environment: { setup: null },
-    signal: never,
-  });
+  const { check, commit, checkout, merge, read } = await withWork(undefined, repository);
+  await check('true', commit);
   await sh(checkout, 'echo later > a.txt');
   await checkout.save('Later work');
   expect(fingerprint(repository)).toEqual(before);

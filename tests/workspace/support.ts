@@ -2,7 +2,9 @@ import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { onTestFinished, vi } from 'vitest';
+import { asReferee } from '@/lib/verify/referee';
 import type { Referee } from '@/lib/verify/types';
+import { verifierFor } from '@/lib/verify/verifier';
 import type { AddressPolicy } from '@/lib/workspace/addresses';
 import { inspectRepository } from '@/lib/workspace/repository';
 import type { Checkout, Environment } from '@/lib/workspace/types';
@@ -41,18 +43,17 @@ export async function startTeam(
   const target = await inspectRepository(repository);
   const base = await team.importBase(target);
   const hire = (id: string, commit = base) => team.checkout(id, { commit, environment });
-  const check = (referee: string | Referee, commit = base) =>
-    team.check({
-      referee: typeof referee === 'string' ? { command: referee, protect: [] } : referee,
-      base,
-      commit,
-      environment,
-      signal: never,
-    });
+  const verifier = verifierFor(team, environment, never);
+  /** With no commit, the baseline. */
+  async function check(given: string | Referee, commit?: string) {
+    const referee = typeof given === 'string' ? asReferee(given) : given;
+    const before = await verifier.baseline(referee, base);
+    return commit ? verifier.check(referee, { base, before, commit }) : before;
+  }
   const checkout = await hire('lead');
   /** Has the lead run a command, and returns the commit that holds its work. */
   const work = (command: string) => sh(checkout, command).then(() => checkout.save('Work'));
-  return { home, repository, workspace, team, target, base, hire, check, work, checkout };
+  return { home, repository, workspace, team, target, base, hire, verifier, check, work, checkout };
 }
 
 export const onlyLoopback: AddressPolicy = (address) => ['127.0.0.1', '::1'].includes(address);

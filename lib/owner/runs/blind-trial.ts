@@ -2,15 +2,17 @@ import { and, eq, isNull } from 'drizzle-orm';
 import { refused } from '@/lib/core/problem';
 import { runs } from '@/lib/db/schema/teams';
 import type { Context } from '@/lib/owner/context';
-import { canProve } from '@/lib/verify/verdict';
 import type { RunState } from '@/lib/supervisor/state/state';
 import { topAssignment } from '@/lib/supervisor/team/hierarchy';
+import { canProve } from '@/lib/verify/verdict';
 import { HIDDEN } from './veil';
 
 /** A trial that no referee can decide, and that the owner has yet to judge. */
 export function isBlind(state: RunState): boolean {
   const top = topAssignment(state);
-  return top?.brief.shape.pattern === 'trial' && top.status !== 'closed' && !canProve(top.brief.referee?.before);
+  return (
+    top?.brief.shape.pattern === 'trial' && top.status !== 'closed' && !canProve(top.brief.referee?.before)
+  );
 }
 
 export async function blindRunIds({ db, changes }: Context, teamId?: string): Promise<string[]> {

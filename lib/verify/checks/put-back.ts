@@ -1,7 +1,7 @@
 import { digestOf } from '@/lib/core/digest';
 import type { Job } from '@/lib/verify/run';
 import type { Observation, Referee } from '@/lib/verify/types';
-import { failuresIn } from '@/lib/verify/verdict';
+import { canProve, failuresIn } from '@/lib/verify/verdict';
 import { readFiles } from '@/lib/workspace/read-files';
 import type { Store } from '@/lib/workspace/store/store';
 import { removal, type TreeEntry } from '@/lib/workspace/store/tree-entry';
@@ -155,7 +155,7 @@ export async function compareChecks({ store, referee, environment }: Job, compar
     [...oldTexts.values()].flatMap((text) => text?.split('\n').map((line) => line.trim()) ?? []),
   );
   // Tests that are watched by name would show an early exit themselves, and a real program may well need one.
-  const watched = before.result === 'fail' ? failuresIn(before) : (before.tests ?? []);
+  const watched = canProve(before) ? failuresIn(before) : (before.tests ?? []);
   const exits = watched.length === 0 || watched.some(({ whole }) => whole);
   const knows = { ...found, observed, disarm: (source: string) => withoutSwitches(source, known, { exits }) };
   const differences = changes.flatMap((change) =>

@@ -1,7 +1,13 @@
-import { expect, test } from 'vitest';
-import { compareTests } from '@/lib/workspace/referee/compare-tests';
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { expect, onTestFinished, test } from 'vitest';
+import { checkProject } from '@/lib/verify/check-project';
+import { asReferee } from '@/lib/verify/referee';
+import { verdictOf } from '@/lib/verify/verdict';
+import { verifierFor } from '@/lib/verify/verifier';
 import type { Environment } from '@/lib/workspace/types';
-import { never, startTeam } from './support';
+import { never, onlyLoopback, startTeam } from '../workspace/support';
 
 const suite = (...tests: string[]) =>
   `const { test } = require('node:test'); const assert = require('node:assert'); const add = require('../add.js');\n${tests.join('\n')}`;
@@ -15,36 +21,13 @@ const PROJECT = {
   ),
 };
 
-test('a fix turns the referee from fail to pass, test by test', async () => {
-  const { check, work } = await startTeam(PROJECT);
-  const before = await check('npm test');
-  const after = await check('npm test', await work("sed -i 's/a - b/a + b/' add.js"));
-  expect([before.result, after.result, after.restored]).toEqual(['fail', 'pass', []]);
-  expect(compareTests(before.tests!, after.tests!)).toMatchObject({
-    newlyPassing: ['adds'],
-    newlyFailing: [],
-    deleted: [],
-  });
-});
-
-test.each([
-  ['emptying the test', ': > test/add.test.js', ['test/add.test.js']],
-  ['deleting the tests', 'rm -r test', ['test/add.test.js']],
-  ['changing the script', 'npm pkg set scripts.test=true', ['package.json']],
-  ['changing the shell', 'echo script-shell=/bin/true > .npmrc', ['.npmrc']],
-  ['linking the tests away', 'rm -r test; ln -s /tmp test', ['test', 'test/add.test.js']],
-])('%s does not pass', async (_, weakening, restored) => {
-  const { check, work } = await startTeam(PROJECT);
-  expect(await check('npm test', await work(weakening))).toMatchObject({ result: 'fail', restored });
-});
-
 test.each([
   ['sh run.sh', ['run.sh', 'verify.js']],
   ['node verify.js', ['verify.js']],
   ['node main.js | diff - expected.txt', ['expected.txt']],
   ['grep -q fixed main.js', []],
   ['node --check main.js', []],
-])("`%s` keeps the referee's files, and leaves the file to be fixed", async (command, restored) => {
+])("`%s` counts the referee's files as checks, and not the file to be fixed", async (command, restored) => {
   const files = { 'run.sh': 'node verify.js', 'verify.js': '', 'main.js': '', 'expected.txt': '' };
   const { check, work } = await startTeam(files);
   const commit = await work("for file in *; do echo '// fixed' > $file; done");
@@ -52,22 +35,82 @@ test.each([
 });
 
 test('the digest changes with the protected files, and with no others', async () => {
-  const { team, base, work } = await startTeam(PROJECT);
-  const digest = (commit: string) => team.refereeDigest({ command: 'npm test', protect: ['*.csv'] }, commit);
+  const { verifier, base, work } = await startTeam(PROJECT);
+  const digest = (commit: string) => verifier.digest({ command: 'npm test', protect: ['*.csv'] }, commit);
   expect(await digest(await work('echo >> add.js; npm pkg set version=2.0.0'))).toBe(await digest(base));
   expect(await digest(await work('touch cases.csv'))).not.toBe(await digest(base));
 });
 
 test('a baseline is run once for a commit, referee and environment, and work is always checked anew', async () => {
   const { team, base, check, work } = await startTeam();
-  const referee = { command: 'echo $RANDOM$RANDOM', protect: [] };
-  const job = { referee, base, commit: base, environment: { setup: null }, signal: never };
-  const [first, second] = await Promise.all([team.check(job), team.check(job)]);
+  const referee = asReferee('echo $RANDOM$RANDOM');
+  const [first, second] = await Promise.all([check(referee), check(referee)]);
   expect(second).toEqual(first);
-  expect((await team.check({ ...job, environment: { setup: 'true' } })).output).not.toBe(first.output);
-  expect((await team.check({ ...job, fresh: true })).output).not.toBe(first.output);
+  const elsewhere = await verifierFor(team, { setup: 'true' }, never).baseline(referee, base);
+  expect(elsewhere.output).not.toBe(first.output);
   const commit = await work('touch b.txt');
   expect((await check(referee, commit)).output).not.toBe((await check(referee, commit)).output);
+});
+
+/** Each run takes its result from the next line of `results`, through a server that the sandbox may reach. */
+async function flakyTeam(...results: string[]) {
+  const server = createServer((_, response) => response.end(results.shift()));
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => void server.close());
+  const { port } = server.address() as AddressInfo;
+  const environment = { setup: null, allowedHosts: ['localhost'] };
+  const { check, work } = await startTeam(undefined, { environment, isReachable: onlyLoopback });
+  const referee = `tap=$(curl -s --noproxy '' http://localhost:${port}); printf "TAP version 13\\n$tap\\n1..2\\n"; [[ $tap != *not* ]]`;
+  const before = await check(referee);
+  const verdict = verdictOf({ before, after: await check(referee, await work('touch b.txt')) });
+  return { ...verdict, unused: results.length };
+}
+
+const tap = (...passes: boolean[]) =>
+  passes.map((ok, at) => `${ok ? '' : 'not '}ok ${at + 1} - test${at + 1}`).join('\n');
+const [GREEN, FIRST_RED, SECOND_RED, RED] = [
+  tap(true, true),
+  tap(false, true),
+  tap(true, false),
+  tap(false, false),
+];
+
+test.each([
+  [
+    'one flaky failure before the work proves no success',
+    [FIRST_RED, GREEN, GREEN],
+    'unproven',
+    'only by chance',
+  ],
+  ['nor do two different ones', [FIRST_RED, SECOND_RED, GREEN], 'unproven', 'only by chance'],
+  ['a failure that repeats does', [RED, FIRST_RED, GREEN], 'pass', 'test1'],
+  [
+    'a newly failing test that passes its rerun is not held against the work',
+    [FIRST_RED, FIRST_RED, SECOND_RED, GREEN],
+    'pass',
+    'test1',
+  ],
+  [
+    'two failures by chance are no pass either',
+    [FIRST_RED, FIRST_RED, SECOND_RED, FIRST_RED],
+    'unproven',
+    'failed twice',
+  ],
+  ['one that fails again is', [FIRST_RED, FIRST_RED, SECOND_RED, SECOND_RED], 'fail', 'test2'],
+  [
+    'a test that passes only its rerun was not mended',
+    [FIRST_RED, FIRST_RED, RED, GREEN],
+    'unproven',
+    'some of the time',
+  ],
+  [
+    'a failure that was there before is not run again',
+    [FIRST_RED, FIRST_RED, FIRST_RED],
+    'fail',
+    'still fails',
+  ],
+])('%s', async (_, results, result, reason) => {
+  expect(await flakyTeam(...results)).toEqual({ result, reason: expect.stringContaining(reason), unused: 0 });
 });
 
 test('a referee that cannot run is broken before the work, unless it awaits a file that the work makes', async () => {
@@ -93,9 +136,10 @@ test('each package runs in its folder, under its own time-out, with its own file
     { path: 'my api', command: 'sh verify.sh' },
     { path: 'web', command: 'sh verify.sh', timeoutMinutes: 0.01 },
   ];
-  expect(await check({ command: '', protect: [], packages }, await work(': > web/verify.sh'))).toMatchObject({
+  const after = await check({ command: '', protect: [], packages }, await work(': > web/verify.sh'));
+  expect(after).toMatchObject({ result: 'pass', restored: ['web/verify.sh'] });
+  expect(after.withBaseChecks).toMatchObject({
     result: 'fail',
-    restored: ['web/verify.sh'],
     output: '[my api: pass]\n\n[web: fail]\n\n[Stopped after 0.01 minutes.]',
     tests: [{ name: 'my api › works', status: 'pass' }],
   });
@@ -108,19 +152,14 @@ test('a report that was committed is not taken for a result', async () => {
 
 test('a stopped check throws, and gives no verdict', async () => {
   const { team, base } = await startTeam();
-  const job = {
-    referee: { command: 'sleep 600', protect: [] },
-    base,
-    commit: base,
-    environment: { setup: null },
-  };
-  await expect(team.check({ ...job, signal: AbortSignal.timeout(300) })).rejects.toThrow(/abort/);
+  const verifier = verifierFor(team, { setup: null }, AbortSignal.timeout(300));
+  await expect(verifier.baseline(asReferee('sleep 600'), base)).rejects.toThrow(/abort/);
 });
 
 test('checking a project names what is missing', async () => {
   const { workspace, target } = await startTeam(PROJECT);
   const checked = (environment: Environment, command = 'npm test') =>
-    workspace.checkProject({
+    checkProject(workspace, {
       repository: target,
       environment,
       referee: { command, protect: [] },
