@@ -14,6 +14,7 @@ export const toDraft = (project: Partial<ProjectView>) => ({
     ...part,
     timeoutMinutes: String(part.timeoutMinutes ?? ''),
   })),
+  copy: project.copy?.join('\n') ?? '',
   toolchains: project.toolchains?.join('\n') ?? '',
   variables: Object.entries(project.variables ?? {}).map(([name, value]) => ({ name, value })),
   /** A saved one has no value here, and keeps its own unless another is typed. */
@@ -56,6 +57,7 @@ export function toEdit(draft: Draft, project: ProjectView | undefined): Input<'s
       ...part,
       timeoutMinutes: numberOf(part.timeoutMinutes),
     })),
+    copy: toLines(draft.copy),
     toolchains: toLines(draft.toolchains),
     variables: Object.fromEntries(entriesOf(draft.variables)),
     credentials: Object.fromEntries([

@@ -56,12 +56,18 @@ function RefereeSettings({ draft, change }: DraftProps) {
 
 function EnvironmentSettings({ draft, change }: DraftProps) {
   const bind = textBinder(draft, change);
-  const { toolchains, variables, credentials, allowedHosts, services, memoryMb, processes } = draft;
+  const { copy, toolchains, variables, credentials, allowedHosts, services, memoryMb, processes } = draft;
   return (
     <Group
       title="Environment"
-      values={[toolchains, variables, credentials, allowedHosts, services, memoryMb, processes]}
+      values={[copy, toolchains, variables, credentials, allowedHosts, services, memoryMb, processes]}
     >
+      <Field
+        label="Files to copy in"
+        hint="Ignored files or folders, one a line, such as .env. Agents can read them. They are never committed."
+      >
+        <Textarea {...bind('copy')} className="font-mono" />
+      </Field>
       <Field
         label="Toolchains"
         hint="Folders, one a line, that commands can read. Each one’s bin leads the PATH."

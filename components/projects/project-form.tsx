@@ -8,7 +8,7 @@ import type { ProjectView } from '@/lib/owner/views';
 import { type Draft, toDraft, toEdit } from './draft';
 import { MoreSettings } from './more-settings';
 
-const PATH_HINT = 'A git URL, or a full path on Headcount’s machine.';
+const PATH_HINT = 'A git URL, or the full path of a repository or a folder in one.';
 
 interface ProjectFormProps {
   project?: ProjectView;
@@ -59,7 +59,7 @@ export function ProjectForm({ project, onCancel, onSaved }: ProjectFormProps) {
         <Input {...bind('path')} onBlur={suggest} className="font-mono" />
       </Field>
       <Field label="Name">
-        <Input {...bind('name')} placeholder="The repository’s name" />
+        <Input {...bind('name')} placeholder="The folder’s name" />
       </Field>
       <Field
         label="Set-up command"

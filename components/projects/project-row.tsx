@@ -20,6 +20,7 @@ function Settings({ project }: { project: ProjectView }) {
     'Set-up': project.setup ? [project.setup] : null,
     Referee: project.referee ? [project.referee] : project.packages.length > 0 ? [] : null,
     Packages: project.packages.map(({ path }) => path),
+    'Copied in': project.copy,
     Services: project.services.map(({ name }) => name),
     Credentials: project.credentialNames,
     'Allowed hosts': project.allowedHosts,
@@ -79,7 +80,7 @@ export function ProjectRow({ project }: { project: ProjectView }) {
           <Settings project={project} />
           <p className="mt-1.5 flex gap-3">
             <Link
-              href={{ pathname: '/memory', query: { repo: project.path } }}
+              href={{ pathname: '/memory', query: { repo: project.repository } }}
               prefetch={false}
               className="link"
             >

@@ -34,9 +34,11 @@ export async function readGit(repository: string, args: string[], lines: string[
 }
 
 /** The owner's settings can change what `git log` prints, so this reads through plumbing alone. */
-export async function commitsOf(repository: string, args: string[]) {
+export async function commitsOf(repository: string, args: string[], paths: string[] = []) {
   const format = ['--no-commit-header', '--encoding=UTF-8', '--format=%H %ct %P%n%B%x00'];
-  const records = (await readGit(repository, ['rev-list', ...format, ...args, '--']))
+  const records = (
+    await readGit(repository, ['--literal-pathspecs', 'rev-list', ...format, ...args, '--', ...paths])
+  )
     .split('\0')
     .slice(0, -1);
   return records.map((record) => {
@@ -80,9 +82,9 @@ async function sift(
   return judged(need ? 'pending' : 'no-message', tests);
 }
 
-/** The branch's newest commits, with those ruled out that can be without running anything. Writes nothing. */
+/** The newest commits to touch the folder, with those ruled out that can be without running anything. Writes nothing. */
 export async function readHistory(
-  { path, commit: tip }: Repository,
+  { path, folder, commit: tip }: Repository,
   referee: Referee,
   count: number,
 ): Promise<Candidate[]> {
@@ -90,7 +92,7 @@ export async function readHistory(
   const { kindOf } = await checkFiles(objects, { referee }, await objects.list(tip));
   const isTest = (file: string) => kindOf(file) !== null;
   const candidates: Candidate[] = [];
-  for (const commit of await commitsOf(path, [`--max-count=${count}`, tip]))
+  for (const commit of await commitsOf(path, [`--max-count=${count}`, tip], folder ? [folder] : []))
     candidates.push(await sift(path, commit, isTest));
   return candidates;
 }

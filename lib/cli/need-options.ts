@@ -42,7 +42,10 @@ export const withAttachments = (command: Command): Command =>
 export const withNeed = (command: Command): Command =>
   withAttachments(command)
     .argument('<need>', 'what you want done')
-    .option('--repo <dir>', 'the git repository to work on (default: an empty scratch checkout)')
+    .option(
+      '--repo <dir>',
+      'the git repository to work on, or a folder in it (default: an empty scratch checkout)',
+    )
     .option('--project <name>', 'a saved project, in place of --repo')
     .option('--base <ref>', 'the branch, tag or commit to start from (default: the one checked out)')
     .option('--care <care>', `how much it matters: ${CARES.join(', ')} (default: medium)`)

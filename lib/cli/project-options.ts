@@ -10,6 +10,7 @@ export interface ProjectOptions {
   timeout?: string;
   package?: string[];
   protect?: string[];
+  copy?: string[];
   toolchain?: string[];
   var?: string[];
   credential?: string[];
@@ -29,6 +30,11 @@ export const withSettings = (command: Command): Command =>
     .option('--timeout <minutes>', 'how long a referee may take (default: 20)')
     .option('--package <dir=command>', 'a further referee, run in that folder; repeatable', repeated)
     .option('--protect <glob>', "the referee's files, restored before each check; repeatable", repeated)
+    .option(
+      '--copy <path>',
+      'an ignored file or folder to copy in, which agents can read; repeatable',
+      repeated,
+    )
     .option('--toolchain <dir>', 'a folder of programs that commands may read; repeatable', repeated)
     .option('--var <name=value>', 'a variable for every command; repeatable', repeated)
     .option(
@@ -80,6 +86,7 @@ export function projectInput(options: ProjectOptions, has: Partial<ProjectView>)
       ...packages.map(([path, command]) => ({ path, command })),
     ],
     protect: added(has.protect, options.protect),
+    copy: added(has.copy, options.copy),
     // The first toolchain leads the PATH.
     toolchains: added(options.toolchain, has.toolchains),
     allowedHosts: added(has.allowedHosts, options.allowHost),

@@ -1,4 +1,4 @@
-import { and, desc, eq, isNotNull } from 'drizzle-orm';
+import { and, desc, eq, isNotNull, sql } from 'drizzle-orm';
 import type { Calibration, Entrant, Progress, Score, Task } from '@/lib/calibration/types';
 import { digestOf } from '@/lib/core/digest';
 import type { Db } from '@/lib/db/db';
@@ -21,7 +21,9 @@ export async function calibrationsOf(db: Db, repository: string) {
     .from(runs)
     .innerJoin(teams, eq(teams.id, runs.teamId))
     .leftJoin(assignments, and(eq(assignments.runId, runs.id), eq(assignments.position, 0)))
-    .where(and(eq(teams.repository, repository), isNotNull(runs.options)))
+    .where(
+      and(eq(sql`concat_ws('/', ${teams.repository}, ${teams.folder})`, repository), isNotNull(runs.options)),
+    )
     .orderBy(desc(runs.createdAt));
   return found
     .filter(({ plan }) => plan.pattern === 'calibration')

@@ -33,7 +33,7 @@ export async function draftPlan({ db }: Context, provider: Provider, request: Pl
 
 export async function draftRun(context: Context, input: Need, { demo = false } = {}): Promise<Draft> {
   const { need, care, notes, taskType, pins, seeds, judge = null } = input;
-  const { repository, project, referee, baseRef } = await placeOf(context, input);
+  const { repository, project, referee, baseRef, copiesFiles } = await placeOf(context, input);
   if (judge && pins.pattern !== 'market')
     throw badInput('A judge decides a market. Pin the market pattern, or leave the judge out.');
 
@@ -57,6 +57,8 @@ export async function draftRun(context: Context, input: Need, { demo = false } =
       name: oneLine(need, 60),
       project,
       repository: repository?.path ?? null,
+      folder: repository?.folder ?? null,
+      staysHome: copiesFiles,
       hires: input.hires,
       demo,
     },

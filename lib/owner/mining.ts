@@ -7,10 +7,12 @@ import { log } from '@/lib/core/log';
 import { refused, rootMessageOf } from '@/lib/core/problem';
 import type { Db } from '@/lib/db/db';
 import { type MinedCommit, minedCommits, taskSearches } from '@/lib/db/schema/calibration';
+import { siteAt } from '@/lib/workspace/repository';
 import type { Repository } from '@/lib/workspace/types';
 import type { Context } from './context';
 
 // Finds tasks in a repository's history. The queue is the table of commits, so a restart loses one check at most.
+// A search's `repository` is the full path of the folder that it is for, which may lie below the top.
 
 type Tools = Pick<Context, 'db' | 'workspace' | 'environmentFor'>;
 type Search = typeof taskSearches.$inferSelect;
@@ -75,8 +77,12 @@ async function checkCommit(
   const { repository, referee, setup } = search;
   const started = performance.now();
   const files = workspace.team(`tasks-${digestOf(repository).slice(0, 16)}`);
-  const environment = await environmentFor({ repository }, { setup });
-  const found = await proveTask({ files, repository, referee, environment, signal }, row).catch((error) => ({
+  async function prove() {
+    const site = await siteAt(repository);
+    const environment = await environmentFor(site, { setup });
+    return proveTask({ files, repository: site.repository, referee, environment, signal }, row);
+  }
+  const found = await prove().catch((error) => ({
     verdict: 'broken' as const,
     output: rootMessageOf(error),
   }));

@@ -34,5 +34,5 @@ export interface Services {
   toolsFor(team: Team): Promise<Tool[]>;
   providerFor(team: Pick<Team, 'demo'>): Promise<Provider>;
   /** As the project has it now, so that mending it mends a run that it holds. */
-  environmentFor(team: Pick<Team, 'repository'>, run: Pick<Run, 'setup'>): Promise<Environment>;
+  environmentFor(team: Pick<Team, 'repository' | 'folder'>, run: Pick<Run, 'setup'>): Promise<Environment>;
 }

@@ -20,7 +20,7 @@ export const bash = defineTool({
     const { output, exitCode, timedOut } = await checkout.run(command, {
       timeoutMs: seconds * 1000,
       signal,
-      readOnly: agent.kit === 'reader',
+      throwaway: agent.kit === 'reader',
     });
     if (timedOut) return `${output}\n[Timed out after ${seconds} s, and was killed.]`;
     if (exitCode === null) return `${output}\n[Killed before it ended.]`;

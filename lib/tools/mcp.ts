@@ -5,6 +5,7 @@ import { refused } from '@/lib/core/problem';
 import { clip, storable } from '@/lib/core/text';
 import type { Db } from '@/lib/db/db';
 import { type McpTool, mcpServers } from '@/lib/db/schema/connections';
+import { projectPathOf } from '@/lib/supervisor/project';
 import type { Team } from '@/lib/supervisor/state/records';
 import type { Tool } from '@/lib/supervisor/tool';
 import { WITH_COLLEAGUES } from './kits';
@@ -66,7 +67,8 @@ function toolFrom({ id, name: serverName }: typeof mcpServers.$inferSelect, tool
   };
 }
 
-export async function connectedTools(db: Db, { repository }: Team): Promise<Tool[]> {
+export async function connectedTools(db: Db, team: Team): Promise<Tool[]> {
+  const repository = await projectPathOf(db, team);
   if (!repository) return [];
   const servers = await db
     .select()

@@ -17,8 +17,13 @@ const variables = (value: z.ZodString) =>
     'give names of letters, digits and "_", each with text',
   );
 
+/** What the owner sets. */
 export const environmentSchema = z.strictObject({
   setup: text.nullable(),
+  copy: z
+    .array(text.regex(/^[^/]/, 'give a path from the project’s folder, such as .env'))
+    .max(100, 'name 100 at most, or the folder that holds them')
+    .optional(),
   toolchains: z.array(text.regex(/^\/[^:]*$/, 'give a full path with no ":" in it')).optional(),
   variables: variables(text).optional(),
   // Credentials are blanked wherever they are found, which for a short one would be everywhere.
@@ -41,8 +46,10 @@ export const environmentSchema = z.strictObject({
     .optional(),
 }) satisfies z.ZodType<Environment>;
 
+const placedSchema = environmentSchema.extend({ folder: text.optional(), repository: text.optional() });
+
 export function parseEnvironment(input: unknown): Environment {
-  const { data, error } = environmentSchema.safeParse(input);
+  const { data, error } = placedSchema.safeParse(input);
   if (data) return data;
   const faults = error.issues.map((issue) => `${issue.path.join('.') || 'environment'}: ${issue.message}`);
   throw badInput(`The project's environment cannot be used. ${faults.join('; ')}.`);

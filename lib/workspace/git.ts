@@ -65,8 +65,13 @@ export async function git(dir: string, args: string[], options?: GitOptions): Pr
 }
 
 /** For output of any size. The stream fails if git does, and git ends if the stream is dropped. */
-export function streamGit(dir: string, args: string[], input = ''): Readable {
-  const env = { PATH: process.env.PATH, ...PLAIN_GIT };
+export function streamGit(
+  dir: string,
+  args: string[],
+  input = '',
+  settings: GitOptions['env'] = {},
+): Readable {
+  const env = { PATH: process.env.PATH, ...PLAIN_GIT, ...settings };
   return execa('git', ['-C', dir, ...args], { env, extendEnv: false, input, buffer: false }).readable();
 }
 

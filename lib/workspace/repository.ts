@@ -1,11 +1,12 @@
 import { realpath, stat } from 'node:fs/promises';
+import { relative } from 'node:path';
 import { badInput } from '@/lib/core/problem';
 import { ownerGit } from './git';
 import type { Repository } from './types';
 
-/** Reads where the owner's repository stands, and writes nothing. A sub-folder resolves to the top. */
+/** Reads where the owner's repository stands, and writes nothing. */
 export async function inspectRepository(dir: string): Promise<Repository> {
-  const path = await topFolder(dir);
+  const { repository: path, folder } = await siteAt(dir);
   const [commit, branch] = await Promise.all([
     ownerGit(path, ['rev-parse', '--verify', 'HEAD^{commit}']),
     ownerGit(path, ['symbolic-ref', 'HEAD']),
@@ -18,7 +19,26 @@ export async function inspectRepository(dir: string): Promise<Repository> {
       `${path} has a detached HEAD, so there is no branch to merge into. Choose one with \`git switch <branch>\`.`,
     );
   }
-  return { path, branch: branch.stdout.replace('refs/heads/', ''), commit: commit.stdout };
+  return {
+    path,
+    ...(folder && { folder }),
+    branch: branch.stdout.replace('refs/heads/', ''),
+    commit: commit.stdout,
+  };
+}
+
+/** The top of the repository that a folder lies in, and the way down to it. */
+export async function siteAt(dir: string): Promise<{ repository: string; folder: string | null }> {
+  const repository = await topFolder(dir);
+  return { repository, folder: relative(repository, await realpath(dir)) || null };
+}
+
+/** A folder that no commit holds would be empty in every checkout. */
+export async function requireCommitted(repository: Repository): Promise<Repository> {
+  const { path, folder, commit, branch } = repository;
+  if (folder && (await ownerGit(path, ['cat-file', '-t', `${commit}:${folder}`])).stdout !== 'tree')
+    throw badInput(`${folder} has no committed files on ${branch}. Commit some, or choose ${path} itself.`);
+  return repository;
 }
 
 export async function branchTip({ path, branch }: Pick<Repository, 'path' | 'branch'>): Promise<string> {

@@ -1,6 +1,10 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import path from 'node:path';
+import picomatch from 'picomatch';
+import { quote } from 'shell-quote';
+import { z } from 'zod';
+import { fullPath, upwardsFrom, wayFrom } from './folder';
 import { scriptsOf } from './package-json';
 import { findToolchain, type Language, textOf, versionsIn } from './toolchains';
 import type { Environment, Service } from './types';
@@ -65,18 +69,49 @@ const RECIPES: Recipe[] = [
   },
 ];
 
-/** A starting point for the owner to edit. It reads files, and runs nothing. */
-export function suggestEnvironment(repositoryPath: string, home = homedir()): Suggestion {
-  const read = (name: string) => textOf(path.join(repositoryPath, name));
-  const present = RECIPES.filter(({ sign }) => existsSync(path.join(repositoryPath, sign)));
-  const recipes = present.filter(
-    (recipe) => recipe === present.find(({ language }) => language === recipe.language),
-  );
+const recipesIn = (dir: string) => RECIPES.filter(({ sign }) => existsSync(path.join(dir, sign)));
+
+const globs = z.array(z.string().min(1));
+const workspaceRoot = z.object({
+  workspaces: globs.or(z.object({ packages: globs }).transform(({ packages }) => packages)),
+});
+
+/** Whether the Node workspace in `root` has a package at this path. */
+function hasMember(root: string, member: string): boolean {
+  const importers = textOf(path.join(root, 'pnpm-lock.yaml')).split(/\r?\n/);
+  if (importers.some((line) => line.startsWith(`  ${member}:`))) return true;
+  try {
+    const { workspaces } = workspaceRoot.parse(JSON.parse(textOf(path.join(root, 'package.json'))));
+    const matches = (glob: string) => picomatch.isMatch(member, path.join(glob, '.'));
+    return workspaces.some((glob) => !glob.startsWith('!') && matches(glob));
+  } catch {
+    return false;
+  }
+}
+
+/** A member of a Node workspace is installed from its root. Cargo and Go find theirs by themselves. */
+function inWorkspace(recipe: Recipe, top: string, folder: string | undefined): Recipe {
+  if (recipe.sign !== 'package.json') return recipe;
+  const root = upwardsFrom(folder)
+    .slice(1)
+    .find((above) => hasMember(fullPath(top, above), wayFrom(above, folder)));
+  const roots = root && recipesIn(fullPath(top, root)).find(({ language }) => language === 'node');
+  return roots ? { ...roots, setup: `(cd ${quote([wayFrom(folder, root)])} && ${roots.setup})` } : recipe;
+}
+
+/** A starting point for the owner to edit. It reads files, runs nothing, and never offers to copy any. */
+export function suggestEnvironment(top: string, home = homedir(), folder?: string): Suggestion {
+  const read = (name: string) => textOf(path.join(fullPath(top, folder), name));
+  const present = recipesIn(fullPath(top, folder));
+  const recipes = present
+    .filter((recipe) => recipe === present.find(({ language }) => language === recipe.language))
+    .map((recipe) => inWorkspace(recipe, top, folder));
+  const pinning = upwardsFrom(folder).map((each) => fullPath(top, each));
   const { test: script = 'no test specified' } = scriptsOf(read('package.json'));
   const tests = recipes
     .filter(({ language }) => language !== 'node' || !script.includes('no test specified'))
     .map(({ test }) => test);
-  const toolchains = recipes.flatMap(({ language }) => findToolchain(language, repositoryPath, home) ?? []);
+  const toolchains = recipes.flatMap(({ language }) => findToolchain(language, pinning, home) ?? []);
   const environment: Environment = {
     setup: recipes.map(({ setup }) => setup).join(' && ') || null,
     toolchains,

@@ -51,8 +51,8 @@ export function versionsIn(dir: string): string[] {
 
 const VERSION = /\d+(\.\d+)*|stable|beta|nightly/;
 
-/** The installed version that the repository pins; failing that, the owner's default, or the newest. */
-export function findToolchain(language: Language, repository: string, home: string): string | null {
+/** The installed version that the first of these folders pins; failing that, the owner's default, or the newest. */
+export function findToolchain(language: Language, folders: string[], home: string): string | null {
   const { managers, pins, choice, alias = language } = LANGUAGES[language];
   const installed = [
     ...managers,
@@ -60,10 +60,12 @@ export function findToolchain(language: Language, repository: string, home: stri
     `.local/share/mise/installs/${language}`,
   ].flatMap((dir) => versionsIn(path.join(home, dir)));
   const wishes = [
-    ...pins.map((name) => textOf(path.join(repository, name)).replace(/#.*/g, '')),
-    new RegExp(`^(?:${language}|${alias}) +(\\S+)`, 'm').exec(
-      textOf(path.join(repository, '.tool-versions')),
-    )?.[1],
+    ...folders.flatMap((dir) => [
+      ...pins.map((name) => textOf(path.join(dir, name)).replace(/#.*/g, '')),
+      new RegExp(`^(?:${language}|${alias}) +(\\S+)`, 'm').exec(
+        textOf(path.join(dir, '.tool-versions')),
+      )?.[1],
+    ]),
     choice && textOf(path.join(home, choice)),
     'stable',
   ];

@@ -18,6 +18,10 @@ export interface Service {
 export interface Environment {
   /** The project's folder within its repository, where commands start. Left out, the top. */
   folder?: string;
+  /** The top folder of the owner's repository. It belongs in no cache's key. */
+  repository?: string;
+  /** Ignored files and folders of the owner's, named from `folder`, that every room gets. Agents can read them. */
+  copy?: string[];
   /** Installs dependencies, and may use the network. */
   setup: string | null;
   /** Folders that commands can read. Each one's `bin`, or else the folder itself, leads the PATH. */
@@ -71,6 +75,8 @@ export interface TestResult {
 export interface Repository {
   /** The real path of its top folder. */
   path: string;
+  /** The folder in it that was asked for. Left out, the top. */
+  folder?: string;
   branch: string;
   commit: string;
 }
@@ -80,10 +86,10 @@ export type MergeResult = { merged: true; commit: string } | { merged: false; ex
 /** One agent's own repository. Mistakes an agent can mend are thrown as a `Problem`. */
 export interface Checkout {
   readonly path: string;
-  /** With `readOnly`, the command can write in /tmp alone. */
+  /** With `throwaway`, all that the command writes outside /tmp is gone when it ends. */
   run(
     command: string,
-    options: { timeoutMs: number; signal: AbortSignal; readOnly?: boolean },
+    options: { timeoutMs: number; signal: AbortSignal; throwaway?: boolean },
   ): Promise<CommandResult>;
   readFile(path: string, range?: { offset?: number; limit?: number }): Promise<string>;
   writeFile(path: string, content: string): Promise<void>;
@@ -135,6 +141,8 @@ export interface TeamFiles extends Deliveries {
   instructions(commit: string): Promise<string | null>;
   /** The same for each folder on the way to `path`, outermost first and without the root. */
   instructionsFor(commit: string, path: string): Promise<{ path: string; text: string }[]>;
+  /** Names the tags and copied files that a room for this commit would get now. Throws if a file cannot be copied. */
+  extrasDigest(commit: string, environment: Environment): Promise<string>;
   /** A commit with the tree of `base` less these globs, and no history to find them in. */
   withhold(base: string, globs: string[]): Promise<string>;
   /** Replays the change from `from` to `work` as one commit on `onto`; the way back from `withhold`. */

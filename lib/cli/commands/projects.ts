@@ -38,7 +38,7 @@ export function addProjectCommands(program: Command): void {
 
   const project = program.command('project').description('add, change and check projects');
   withSettings(project.command('add <folder-or-url>'))
-    .description('save a repository as a project, with the settings that its files suggest')
+    .description('save a repository or a folder in it as a project, with the settings that its files suggest')
     .option('--no-suggest', 'save only the settings given here')
     .action(add);
 

@@ -14,6 +14,7 @@ export function describeSettings(settings: Settings): string {
     Referee: [(referee ?? 'none') + within(project.timeoutMinutes)],
     Package: project.packages?.map((part) => `${part.path}: ${part.command}${within(part.timeoutMinutes)}`),
     Protect: project.protect,
+    'Copied in': project.copy,
     Toolchain: project.toolchains,
     Variable: Object.entries(project.variables ?? {}).map(([name, value]) => `${name}=${value}`),
     Credential: project.credentialNames,

@@ -31,6 +31,8 @@ export const teams = pgTable('teams', {
   name: prose().notNull(),
   project: prose(),
   repository: prose(),
+  /** The folder that it works in, from the top of the repository. Null for the top. */
+  folder: prose(),
   hires: text().$type<'ask' | 'auto'>().notNull(),
   allowedHosts: exactJson<string[]>().notNull(),
   demo: boolean().notNull(),
@@ -38,6 +40,8 @@ export const teams = pgTable('teams', {
   machine: text(),
   /** Its work is copied through the database, so that any machine can take a turn. */
   travels: boolean().notNull().default(false),
+  /** Its project copies in files that only its own machine has, so it takes every turn there. */
+  staysHome: boolean().notNull().default(false),
   /** Every change to the team or its runs moves this, which puts them all in one order. */
   version: integer().notNull(),
   createdAt: createdAt(),

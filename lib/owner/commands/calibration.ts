@@ -9,9 +9,9 @@ import { action, query } from '@/lib/owner/command';
 import type { Context } from '@/lib/owner/context';
 import { globs, id, nothing, oneOf, required, steering, text, usd } from '@/lib/owner/fields';
 import { commitsIn, ofCommit, queueCommits, resumeMining, stopMining } from '@/lib/owner/mining';
-import { openRepository, refereeFor } from '@/lib/owner/projects/place';
-import { projectAt } from '@/lib/owner/projects/store';
+import { openFolder, openRepository, projectFor, refereeFor, siteOf } from '@/lib/owner/projects/place';
 import { showRun } from '@/lib/owner/runs/show';
+import { fullPath } from '@/lib/workspace/folder';
 
 const MOST_COMMITS = 2000;
 const MOST_SHAPES = 12;
@@ -23,13 +23,15 @@ const shape = steering.pick({ width: true }).extend({
   model: required('model', 'name one from the catalog'),
 });
 
-/** Every command names a repository by any folder in it. */
+/** Each folder of a repository has tasks of its own, kept under its real path. */
+const pathOf = (repo: string) => openRepository(repo).then(({ path, folder }) => fullPath(path, folder));
+
 const inRepository =
   <Input extends { repo: string }, Result>(
     run: (context: Context, path: string, input: Input) => Promise<Result>,
   ) =>
   async (context: Context, input: Input) =>
-    run(context, (await openRepository(input.repo)).path, input);
+    run(context, await pathOf(input.repo), input);
 
 export const calibrationCommands = {
   calibration: query({
@@ -66,8 +68,9 @@ export const calibrationCommands = {
       protect: globs.optional(),
     }),
     run: async (context, { repo, commits, setup, ...own }) => {
-      const source = await openRepository(repo);
-      const referee = refereeFor(await projectAt(context.db, source.path), own);
+      const source = await openFolder(repo);
+      const path = fullPath(source.path, source.folder);
+      const referee = refereeFor(await projectFor(context.db, siteOf(source)), own);
       if (!referee)
         throw badInput(
           'Tasks are found by running the tests. Give the test command as the referee, or save it with the project.',
@@ -75,11 +78,11 @@ export const calibrationCommands = {
       await queueCommits(
         context,
         source,
-        { repository: source.path, referee, setup: setup?.trim() ?? null },
+        { repository: path, referee, setup: setup?.trim() ?? null },
         commits,
       );
       resumeMining(context);
-      return showCalibration(context, source.path);
+      return showCalibration(context, path);
     },
   }),
 
@@ -109,7 +112,7 @@ export const calibrationCommands = {
       dropped: z.boolean().optional(),
     }),
     run: async (context, { repo, commit, need, dropped }) => {
-      const { path } = await openRepository(repo);
+      const path = await pathOf(repo);
       const [task, twin] = (await commitsIn(context.db, path)).filter(
         (each) => each.verdict === 'kept' && each.commit.startsWith(commit),
       );
@@ -132,6 +135,6 @@ export const calibrationCommands = {
       budgetUsd: usd('budget').optional(),
     }),
     run: async (context, { repo, ...wish }) =>
-      showRun(context, await openCalibration(context, (await openRepository(repo)).path, wish)),
+      showRun(context, await openCalibration(context, await pathOf(repo), wish)),
   }),
 };

@@ -27,7 +27,11 @@ const wording = required('fact', 'say what is known').refine(
 const cites = z.array(text('cited place')).max(MAX_CITES, `A fact cites at most ${MAX_CITES} places.`);
 
 async function memoryProjects(db: Db): Promise<{ path: string; name: string }[]> {
-  const saved = await listProjects(db);
+  // The projects of one repository share its memory.
+  const saved = (await listProjects(db)).map(({ repository, folder, name }) => ({
+    path: repository,
+    name: folder ? undefined : name,
+  }));
   const workedOn = await db
     .selectDistinct({ path: teams.repository })
     .from(teams)
@@ -35,7 +39,7 @@ async function memoryProjects(db: Db): Promise<{ path: string; name: string }[]>
   const paths = [...saved, ...workedOn, ...(await projectsWithFacts(db))].flatMap((each) => each.path ?? []);
   return [...new Set(paths)].map((dir) => ({
     path: dir,
-    name: saved.find((project) => project.path === dir)?.name ?? path.basename(dir),
+    name: saved.find((project) => project.path === dir && project.name)?.name ?? path.basename(dir),
   }));
 }
 

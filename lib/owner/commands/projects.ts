@@ -1,17 +1,20 @@
+import { homedir } from 'node:os';
 import { eq } from 'drizzle-orm';
 import { z } from 'zod';
-import { badInput } from '@/lib/core/problem';
+import { badInput, messageOf } from '@/lib/core/problem';
 import type { Db } from '@/lib/db/db';
-import { projects } from '@/lib/db/schema/projects';
+import { type Project, projects } from '@/lib/db/schema/projects';
 import { action, query } from '@/lib/owner/command';
 import type { Context } from '@/lib/owner/context';
 import { id, nothing } from '@/lib/owner/fields';
 import { blankProject, edited, type Location, projectEdit, source } from '@/lib/owner/projects/edit';
-import { openRepository, refereeFor } from '@/lib/owner/projects/place';
-import { allProjects, projectAt, projectById, storeProject } from '@/lib/owner/projects/store';
+import { environmentFor, openFolder, refereeFor, siteOf } from '@/lib/owner/projects/place';
+import { allProjects, callTeamsHome, projectAt, projectById, storeProject } from '@/lib/owner/projects/store';
 import { projectView } from '@/lib/owner/projects/view';
 import { checkProject } from '@/lib/verify/check-project';
+import { findCopies } from '@/lib/workspace/copies';
 import { toolchainFaults } from '@/lib/workspace/environment';
+import { fullPath, topOf } from '@/lib/workspace/folder';
 import { isGitUrl } from '@/lib/workspace/git-url';
 import { suggestEnvironment } from '@/lib/workspace/suggest';
 
@@ -19,8 +22,20 @@ export const listProjects = async (db: Db) => (await allProjects(db)).map(projec
 
 async function locate({ workspace }: Context, typed: string): Promise<Location> {
   const given = typed.trim();
-  if (isGitUrl(given)) return { path: (await workspace.cloneProject(given)).path, url: given };
-  return { path: (await openRepository(given)).path, url: null };
+  if (isGitUrl(given)) return { path: (await workspace.cloneProject(given)).path, folder: null, url: given };
+  const { path, folder = null } = await openFolder(given);
+  return { path: fullPath(path, folder), folder, url: null };
+}
+
+/** Only when one is newly named, so that a file which has gone since stands in the way of no other edit. */
+async function requireCopies(project: Project, before: Project): Promise<void> {
+  const { copy = [] } = project.environment;
+  if (copy.every((name) => before.environment.copy?.includes(name))) return;
+  await findCopies({ repository: topOf(project), folder: project.folder ?? undefined, copy }).catch(
+    (error) => {
+      throw badInput(messageOf(error));
+    },
+  );
 }
 
 export const projectCommands = {
@@ -34,13 +49,19 @@ export const projectCommands = {
     about: 'What to save for a repository, judged from its files. A URL is cloned first, and nothing is run.',
     input: z.object({ path: source }),
     run: async (context, input) => {
-      const { environment, test } = suggestEnvironment((await locate(context, input.path)).path);
+      const location = await locate(context, input.path);
+      const { environment, test } = suggestEnvironment(
+        topOf(location),
+        homedir(),
+        location.folder ?? undefined,
+      );
       return { ...environment, referee: test };
     },
   }),
 
   saveProject: action({
-    about: 'Adds a project by folder or git URL or, given an id, changes the fields that are given.',
+    about:
+      'Adds a project by git URL or by any folder of a repository or, given an id, changes the fields that are given.',
     input: projectEdit,
     run: async (context, edit) => {
       const [fault] = toolchainFaults(edit, context.home);
@@ -48,7 +69,9 @@ export const projectCommands = {
       const known = edit.id ? await projectById(context.db, edit.id) : null;
       const stays = known && [undefined, known.path, known.url].includes(edit.path);
       if (!stays && !edit.path) throw badInput('Give the folder or the URL of a git repository.');
-      const location = stays ? { path: known.path, url: known.url } : await locate(context, edit.path ?? '');
+      const location = stays
+        ? { path: known.path, folder: known.folder, url: known.url }
+        : await locate(context, edit.path ?? '');
 
       return context.db.transaction(async (tx) => {
         const twin = await projectAt(tx, location.path);
@@ -58,7 +81,9 @@ export const projectCommands = {
         }
         const before = edit.id ? await projectById(tx, edit.id) : blankProject(location);
         const project = edited({ ...before, ...location }, edit);
+        await requireCopies(project, before);
         await storeProject(tx, project);
+        if (project.environment.copy?.length) await callTeamsHome(tx, topOf(project));
         return projectView(project);
       });
     },
@@ -69,9 +94,10 @@ export const projectCommands = {
     input: z.object({ id }),
     run: async ({ db, workspace }, { id }) => {
       const project = await projectById(db, id);
+      const repository = await (project.url ? workspace.cloneProject(project.url) : openFolder(project.path));
       return checkProject(workspace, {
-        repository: await (project.url ? workspace.cloneProject(project.url) : openRepository(project.path)),
-        environment: project.environment,
+        repository,
+        environment: await environmentFor(db, siteOf(repository), { setup: null }),
         referee: refereeFor(project),
       });
     },

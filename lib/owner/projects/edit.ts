@@ -55,7 +55,7 @@ export const projectEdit = z
   })
   .partial();
 
-export type Location = Pick<Project, 'path' | 'url'>;
+export type Location = Pick<Project, 'path' | 'folder' | 'url'>;
 
 export const blankProject = (location: Location): Project => ({
   id: newId('project'),
@@ -63,6 +63,7 @@ export const blankProject = (location: Location): Project => ({
   ...location,
   environment: {
     setup: null,
+    copy: [],
     toolchains: [],
     variables: {},
     credentials: {},
@@ -92,7 +93,7 @@ export function edited(project: Project, { path: _, ...edit }: z.output<typeof p
       (entry): entry is [string, string] => entry[1] !== null,
     ),
   );
-  const environment = patched(project.environment, { ...edit, credentials });
+  const environment = patched({ copy: [], ...project.environment }, { ...edit, credentials });
   parseEnvironment(environment);
   const name = (edit.name ?? project.name).trim() || path.basename(project.url ?? project.path, '.git');
   return patched(project, { ...edit, name, environment });

@@ -1,4 +1,5 @@
 import type { Project } from '@/lib/db/schema/projects';
+import { topOf } from '@/lib/workspace/folder';
 import type { Environment } from '@/lib/workspace/types';
 
 /** A project as `saveProject` takes it, but for its credentials, of which only the names are shown. */
@@ -9,5 +10,11 @@ export interface ProjectView
 }
 
 export function projectView({ environment: { credentials, ...shown }, ...project }: Project): ProjectView {
-  return { ...project, ...shown, credentialNames: Object.keys(credentials) };
+  return {
+    ...project,
+    repository: topOf(project),
+    copy: [],
+    ...shown,
+    credentialNames: Object.keys(credentials),
+  };
 }

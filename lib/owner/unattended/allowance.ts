@@ -8,6 +8,7 @@ import { runs } from '@/lib/db/schema/teams';
 import type { Context } from '@/lib/owner/context';
 import { answerCard } from '@/lib/supervisor/cards/answers';
 import { openCards } from '@/lib/supervisor/cards/cards';
+import { projectPathOf } from '@/lib/supervisor/project';
 import type { Run } from '@/lib/supervisor/state/records';
 
 /** A live run counts for its whole cap, and an ended one for what it spent of that. */
@@ -37,7 +38,7 @@ export async function startIfAllowed({ db, changes }: Context, runId: string): P
     card: openCards(state, 'plan')[0],
     spent: state.ledger.root.spent,
   }));
-  const { repository } = team;
+  const repository = await projectPathOf(db, team);
   if (!card || !repository || run.options !== null) return;
 
   const amount = await db.transaction(async (tx) => {

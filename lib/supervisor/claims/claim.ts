@@ -23,12 +23,12 @@ export const released = ({ fence }: Claimable): ClaimFields => ({
 /** The name of a job that only that machine takes. */
 export const taskOn = (task: Task, machine: string | null): string => (machine ? `${task}@${machine}` : task);
 
-type Home = Pick<Team, 'machine' | 'travels'>;
+type Home = Pick<Team, 'machine' | 'travels' | 'staysHome'>;
 
 /** Turns and checks need only the team's store. Other chores may need the owner's repository. */
-function machineFor({ machine, travels }: Home, row: Claimable): string | null {
+function machineFor({ machine, travels, staysHome }: Home, row: Claimable): string | null {
   const isPortable = !('errand' in row) || ['baseline', 'check', 'conclude'].includes(row.errand.do);
-  return travels && isPortable ? null : machine;
+  return travels && !staysHome && isPortable ? null : machine;
 }
 
 export const jobFor = (home: Home, runId: string, task: Task, row: Claimable): QueuedJob => ({

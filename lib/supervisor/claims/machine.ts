@@ -30,8 +30,9 @@ export async function checkIn(db: Db, id: string): Promise<void> {
 export async function homeOfNewTeam(
   db: Db,
   machine: string | null,
+  { staysHome }: Pick<Team, 'staysHome'>,
 ): Promise<Pick<Team, 'machine' | 'travels'>> {
-  if (machine === null) return { machine, travels: false };
+  if (machine === null || staysHome) return { machine, travels: false };
   const isOther = and(ne(machines.id, machine), gt(machines.seenAt, sql`now() - interval '1 minute'`));
   return { machine, travels: (await db.$count(machines, isOther)) > 0 };
 }

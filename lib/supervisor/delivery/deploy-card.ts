@@ -1,8 +1,7 @@
-import { eq } from 'drizzle-orm';
 import { refused } from '@/lib/core/problem';
-import { projects } from '@/lib/db/schema/projects';
 import { openCards, raiseCard, withdraw } from '@/lib/supervisor/cards/cards';
 import type { ChoreContext } from '@/lib/supervisor/chores/context';
+import { projectOver } from '@/lib/supervisor/project';
 import type { RunState } from '@/lib/supervisor/state/state';
 import { editDelivery, isWanted, tellFate } from './fate';
 import { isOnOffer } from './hooks';
@@ -14,9 +13,7 @@ export async function deployCommandsOf({
   services,
   team,
 }: Pick<ChoreContext, 'services' | 'team'>): Promise<DeployCommands | null> {
-  if (!team.repository) return null;
-  const [project] = await services.db.select().from(projects).where(eq(projects.path, team.repository));
-  return project?.deploy ?? null;
+  return (await projectOver(services.db, team))?.deploy ?? null;
 }
 
 function recommendDeploy({ last, rollsBack }: Deployment): string {

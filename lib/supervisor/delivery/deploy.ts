@@ -1,33 +1,45 @@
 import { and, desc, eq, gt } from 'drizzle-orm';
 import { cards, runs, teams } from '@/lib/db/schema/teams';
 import type { ChoreContext, ChoreWork } from '@/lib/supervisor/chores/context';
+import { projectOver, projectPathOf } from '@/lib/supervisor/project';
 import type { RunState } from '@/lib/supervisor/state/state';
+import { startingIn } from '@/lib/workspace/folder';
 import { deployCommandsOf, raiseDeployCard } from './deploy-card';
 import { editDelivery, tellFate, tellOwner } from './fate';
 import { targetOf } from './target';
 import type { DeployAttempt, DeployDetail, DeployStep } from './types';
 import { deployState, isLive } from './wording';
 
-/** A later commit of the branch that some run has deployed, which deploying this one would roll back. */
+/** A later commit of the branch that some run of the project has deployed, which deploying this one would roll back. */
 async function laterDeploy(context: ChoreContext, commit: string): Promise<string | undefined> {
-  const { services, files, run } = context;
+  const { services, files, team, run } = context;
   const target = targetOf(context);
   const since = await services.db
-    .select({ delivery: runs.delivery })
+    .select({ delivery: runs.delivery, repository: teams.repository, folder: teams.folder })
     .from(cards)
     .innerJoin(runs, eq(runs.id, cards.runId))
     .innerJoin(teams, eq(teams.id, runs.teamId))
     .where(and(eq(teams.repository, target.path), gt(cards.answeredAt, run.createdAt)))
     .orderBy(desc(cards.answeredAt));
-  const deployed = since.flatMap(({ delivery }) => (delivery?.deploy?.last ? delivery.deploy.commit : []));
-  for (const other of new Set(deployed)) {
+  const own = await projectPathOf(services.db, team);
+  const deployed = new Set<string>();
+  for (const { delivery, ...site } of since) {
+    if (delivery?.deploy?.last && (await projectPathOf(services.db, site)) === own)
+      deployed.add(delivery.deploy.commit);
+  }
+  for (const other of deployed) {
     if (other !== commit && (await files.isBefore(target, commit, other))) return other;
   }
   return undefined;
 }
 
-function runSteps(context: ChoreContext, detail: DeployDetail, from: DeployStep): Promise<DeployAttempt> {
-  const { files, grip, chore } = context;
+async function runSteps(
+  context: ChoreContext,
+  detail: DeployDetail,
+  from: DeployStep,
+): Promise<DeployAttempt> {
+  const { services, team, files, grip, chore } = context;
+  const folder = (await projectOver(services.db, team))?.folder ?? '.';
   return files.withDeployCopy(targetOf(context), detail.commit, async (run) => {
     async function take(step: DeployStep): Promise<DeployAttempt> {
       await grip.change((state) => {
@@ -37,7 +49,7 @@ function runSteps(context: ChoreContext, detail: DeployDetail, from: DeployStep)
           deploy: { commit: detail.commit, last: { step, ending: 'running', output: '' } },
         });
       });
-      const { passed, output } = await run(detail[step], grip.signal);
+      const { passed, output } = await run(startingIn(folder, detail[step]), grip.signal);
       return { step, ending: passed ? 'passed' : 'failed', output };
     }
     const deployed = from === 'command' ? await take('command') : null;

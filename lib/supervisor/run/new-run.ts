@@ -18,7 +18,10 @@ import { homeOfNewTeam } from '@/lib/supervisor/claims/machine';
 import type { Services } from '@/lib/supervisor/services';
 import type { Team } from '@/lib/supervisor/state/records';
 
-export type NewTeam = Pick<Team, 'name' | 'project' | 'repository' | 'hires' | 'demo'>;
+export type NewTeam = Pick<
+  Team,
+  'name' | 'project' | 'repository' | 'folder' | 'staysHome' | 'hires' | 'demo'
+>;
 export type NewRun = Omit<typeof runs.$inferInsert, 'id' | 'teamId' | 'status'> & { attached?: Block[] };
 
 const UNIQUE_VIOLATION = '23505';
@@ -38,7 +41,7 @@ export async function openRun(
     const team = isNew
       ? {
           ...given,
-          ...(await homeOfNewTeam(tx, machine)),
+          ...(await homeOfNewTeam(tx, machine, given)),
           id: newId('team'),
           allowedHosts: [],
           version: 0,

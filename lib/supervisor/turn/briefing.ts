@@ -4,6 +4,7 @@ import { briefings } from '@/lib/db/schema/teams';
 import { briefingTokens } from '@/lib/ledger/call-size';
 import { recall } from '@/lib/supervisor/memory/recall';
 import { deliver } from '@/lib/supervisor/team/inbox';
+import { wayFrom } from '@/lib/workspace/folder';
 import { attachedTo, enclose } from './attachments';
 import type { Outcome, Turn } from './turn';
 
@@ -15,7 +16,10 @@ export async function brief(turn: Turn): Promise<Outcome> {
     .map((tool) => tool.definition());
   const has = Object.fromEntries(tools.map(({ name }) => [name, true]));
   const instructions = turn.team.repository && has.read_file ? await turn.files.instructions(commit) : null;
-  const system = prompt('system', { role: prompt(`roles/${role}`), has, instructions });
+  const { folder } = turn.team;
+  const guides = folder && has.read_file ? await turn.files.instructionsFor(commit, folder) : [];
+  const top = wayFrom(folder, '.');
+  const system = prompt('system', { role: prompt(`roles/${role}`), has, instructions, folder, top, guides });
 
   const briefing = { id: digestOf([system, tools]), system, tools };
   turn.briefing = briefing;

@@ -1,5 +1,6 @@
 import { prompt } from '@/lib/core/prompt';
 import { deliver } from '@/lib/supervisor/team/inbox';
+import { upwardsFrom, wayFrom } from '@/lib/workspace/folder';
 import type { Outcome, Turn } from './turn';
 
 const GUIDE = /^(.+)\/(?:AGENTS|CLAUDE)\.md$/;
@@ -18,11 +19,14 @@ function mentions(text: string, folder: string): boolean {
 }
 
 /** Gives an agent the instructions of each folder that a tool call names for the first time. */
-export async function guidesFor({ run, agent, files }: Turn, input: unknown): Promise<Outcome> {
+export async function guidesFor({ team, run, agent, files }: Turn, input: unknown): Promise<Outcome> {
   const { path, command } = Object(input);
   const named = `${path ?? ''} ${command ?? ''}`;
-  const folders =
-    run.guidedFolders?.filter((folder) => !agent.entered?.includes(folder) && mentions(named, folder)) ?? [];
+  // Those on the way to the team's own folder are in the system prompt.
+  const known = [...upwardsFrom(team.folder), ...(agent.entered ?? [])];
+  const isNamed = (folder: string) =>
+    [folder, wayFrom(team.folder, folder)].some((name) => mentions(named, name));
+  const folders = run.guidedFolders?.filter((folder) => !known.includes(folder) && isNamed(folder)) ?? [];
   const found = await Promise.all(
     folders.map(async (folder) => (await files.instructionsFor(agent.commit, folder)).at(-1)),
   );

@@ -10,6 +10,7 @@ import { prepare } from '@/lib/workspace/setup/setup';
 import type { Store } from '@/lib/workspace/store/store';
 import type { Checkout, Environment, TeamFiles } from '@/lib/workspace/types';
 import { runCommand } from './command';
+import { pendingUpdate } from './extras';
 import { edit, read, write } from './files';
 import { bringIn, diffSince, save } from './history';
 import { Room } from './room';
@@ -34,7 +35,7 @@ export async function ensureCheckout(place: Place, origin: Origin): Promise<Chec
   const environment = parseEnvironment(origin.environment);
   await inTurn(`make ${place.dir}`, async () => {
     await remember(place, environment);
-    if (existsSync(linkOf(place))) return;
+    if (existsSync(linkOf(place))) return bringUpToDate(place);
     try {
       const name = await buildRoom(place, { ...origin, environment });
       await symlink(name, linkOf(place));
@@ -45,6 +46,12 @@ export async function ensureCheckout(place: Place, origin: Origin): Promise<Chec
     }
   });
   return openCheckout(place, environment.credentials);
+}
+
+async function bringUpToDate(place: Place): Promise<void> {
+  const { current, withBoth } = turnsAt(place);
+  const update = await pendingUpdate(await current(), place.store);
+  if (update) await withBoth(update);
 }
 
 /** Commands obey the newest environment, so a host that the owner takes off the list is closed at once. */
@@ -113,10 +120,10 @@ function openCheckout(place: Place, credentials?: Environment['credentials']): C
 
   return {
     path: path.join(link, 'checkout'),
-    run: (command, { timeoutMs, signal, readOnly }) =>
+    run: (command, { timeoutMs, signal, throwaway }) =>
       withFiles(
         async (room) =>
-          (await runCommand(room, command, { timeoutMs, signal, readOnly, keepOutput: true })).result,
+          (await runCommand(room, command, { timeoutMs, signal, throwaway, keepOutput: true })).result,
       ),
     readFile: (file, range) => withFiles((room) => read(room, file, range)),
     writeFile: (file, content) => withFiles((room) => write(room, file, content)),

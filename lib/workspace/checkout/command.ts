@@ -10,6 +10,7 @@ import { NO_WAY_OUT, type WayOut, withNetwork } from '@/lib/workspace/sandbox/ne
 import { blanking, spellings } from '@/lib/workspace/setup/credentials';
 import type { CommandResult } from '@/lib/workspace/types';
 import type { Room } from './room';
+import { type Folders, ownFolders, withThrowaway } from './throwaway';
 
 /** Linux takes no argument longer than 128 KiB. */
 const COMMAND_LIMIT = 120_000;
@@ -28,7 +29,8 @@ const COMMAND_ENV = {
 interface Options {
   timeoutMs: number;
   signal?: AbortSignal;
-  readOnly?: boolean;
+  /** What it writes in the checkout and the home is not kept. */
+  throwaway?: boolean;
   /** Set-up has variables and hosts of its own, and no services. */
   setup?: { credentials: Record<string, string>; mayVisit(host: string): boolean };
   /** Keeps long output in a file that the agent can read. */
@@ -52,20 +54,24 @@ export async function runCommand(room: Room, command: string, options: Options):
   const [fault] = toolchainFaults(environment, sandbox.home);
   if (fault) throw refused(fault);
   const { allowedHosts = [] } = environment;
-  const run = (way: WayOut) => collect(room, describeJob(room, command, options, way), options, way);
+  function run(way: WayOut) {
+    const runIn = (folders: Folders) =>
+      collect(room, describeJob(room, folders, command, options, way), options, way);
+    return options.throwaway ? withThrowaway(room, runIn) : runIn(ownFolders(room));
+  }
   if (!options.setup && allowedHosts.length === 0) return run(NO_WAY_OUT);
   return withNetwork(sandbox, options.setup?.mayVisit ?? ((host) => isAllowedHost(allowedHosts, host)), run);
 }
 
-function describeJob(room: Room, command: string, options: Options, way: WayOut): Job {
+function describeJob(room: Room, folders: Folders, command: string, options: Options, way: WayOut): Job {
   const { sandbox, environment } = room;
-  const { timeoutMs, signal, setup, readOnly } = options;
-  const writable = !readOnly;
+  const { timeoutMs, signal, setup } = options;
   return {
     argv: enter([...way.bridge, ...launch(command, setup ? { ...environment, services: [] } : environment)]),
     mounts: [
-      { ...room.layered(room.checkout), writable },
-      { ...room.layered(room.home), writable },
+      folders.checkout,
+      folders.home,
+      ...folders.beside,
       room.tmp,
       // On disk, because files in memory would escape the limit on it.
       { ...room.tmp, inside: '/dev/shm' },
@@ -75,7 +81,7 @@ function describeJob(room: Room, command: string, options: Options, way: WayOut)
     ],
     env: {
       ...COMMAND_ENV,
-      HOME: sandbox.pathOf(room.home),
+      HOME: sandbox.pathOf(folders.home),
       TMPDIR: sandbox.pathOf(room.tmp),
       ...way.env,
       ...setup?.credentials,

@@ -18,16 +18,18 @@ export async function locate(room: Room, given: string, access: Access): Promise
   if (given.includes('\0') || given.length > PATH_LIMIT) {
     throw badInput(`A path takes ${PATH_LIMIT} characters at most, and no NUL. Give a plain path.`);
   }
-  const file = await follow(room, given, access);
+  const { folder } = room.environment;
+  const fromTop = folder && !path.isAbsolute(given) ? `${folder}/${given}` : given;
+  const file = await follow(room, fromTop, access);
   if (!room.isLayered) return file;
   const entry = await lstat(file).catch(() => null);
   if (entry && !entry.isCharacterDevice()) return file;
   // It may be one of set-up's shared files, which only the sandbox sees in place.
-  const { stdout, ended } = startScript(room, SURFACE, [given, access], {
+  const { stdout, ended } = startScript(room, SURFACE, [fromTop, access], {
     checkout: room.layered(room.checkout),
   });
   const [surfaced] = await Promise.all([text(stdout), ended]);
-  return follow(room, surfaced || given, access);
+  return follow(room, surfaced || fromTop, access);
 }
 
 /** Follows a path as the sandbox would, link by link. */

@@ -2,12 +2,17 @@ import { existsSync, readFileSync } from 'node:fs';
 import { appendFile, mkdir, readFile, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { writeAtomically } from '@/lib/workspace/disk';
+import { splitAtNul } from '@/lib/workspace/git';
 import type { Mount } from '@/lib/workspace/sandbox/confinement';
 import type { Sandbox } from '@/lib/workspace/sandbox/sandbox';
 import type { Store } from '@/lib/workspace/store/store';
 import type { Environment } from '@/lib/workspace/types';
 
 const CACHES = '__pycache__/\n.pytest_cache/\n';
+
+/** Ignore rules that match these paths and no others. */
+export const rulesFor = (names: string[]): string =>
+  names.map((name) => `/${name.replace(/[\\*?[ ]/g, '\\$&').replaceAll('\n', '?')}\n`).join('');
 
 /** The folder behind one sandbox: a checkout, its private home and /tmp, and Headcount's notes on it. */
 export class Room {
@@ -17,6 +22,8 @@ export class Room {
   readonly output: Mount;
   /** Ignore rules for what set-up made, kept where the agent cannot lose them. */
   readonly excludes: Mount;
+  /** Lists the files that were copied in, which no commit may hold. It is absent until there are any. */
+  readonly copied: Mount;
   /** A link to the set-up result that this room lies over, if it does. */
   readonly layer: string;
 
@@ -30,6 +37,7 @@ export class Room {
     this.tmp = { host: path.join(dir, 'tmp'), inside: '/tmp', writable: true };
     this.output = { host: path.join(dir, 'output'), inside: '/headcount/output' };
     this.excludes = { host: path.join(dir, 'excludes'), inside: '/headcount/excludes' };
+    this.copied = { host: path.join(dir, 'copied'), inside: '/headcount/copied' };
     this.layer = path.join(dir, 'layer');
   }
 
@@ -50,6 +58,20 @@ export class Room {
     await writeFile(path.join(this.checkout.host, '.git/info/exclude'), rules);
   }
 
+  /** Only before anything untrusted has run here. */
+  async alsoExclude(names: string[]): Promise<void> {
+    if (names.length > 0) await this.exclude((await readFile(this.excludes.host, 'utf8')) + rulesFor(names));
+  }
+
+  async withheld(): Promise<string[]> {
+    return existsSync(this.copied.host) ? splitAtNul(await readFile(this.copied.host, 'utf8')) : [];
+  }
+
+  async withhold(names: string[]): Promise<void> {
+    if (names.length > 0 || existsSync(this.copied.host))
+      await writeAtomically(this.copied.host, names.map((name) => `${name}\0`).join(''));
+  }
+
   get originSettings(): string {
     return readFileSync(path.join(this.dir, 'origin'), 'utf8');
   }
@@ -63,7 +85,7 @@ export class Room {
     if (!this.isLayered) return mount;
     return {
       ...mount,
-      over: { shared: path.join(this.layer, path.basename(mount.host)), work: `${mount.host}-work` },
+      over: { shared: [path.join(this.layer, path.basename(mount.host))], work: `${mount.host}-work` },
     };
   }
 

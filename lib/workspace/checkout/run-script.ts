@@ -1,4 +1,7 @@
+import { existsSync } from 'node:fs';
+import type { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
+import { pipeline } from 'node:stream/promises';
 import { refused } from '@/lib/core/problem';
 import { PLAIN_GIT } from '@/lib/workspace/git';
 import type { Mount } from '@/lib/workspace/sandbox/confinement';
@@ -14,13 +17,27 @@ export function startScript(
   args: string[],
   { writable = true, mounts = [] as Mount[], timeoutMs = SCRIPT_TIMEOUT_MS, checkout = room.checkout } = {},
 ): Running {
+  const hasCopies = existsSync(room.copied.host);
   return room.sandbox.start({
     argv: ['bash', '--norc', '-c', script, 'headcount', ...args],
-    mounts: [{ ...checkout, writable }, room.excludes, ...mounts],
-    env: { ...PLAIN_GIT, EXCLUDES: room.sandbox.pathOf(room.excludes), ORIGIN: room.originSettings },
+    mounts: [{ ...checkout, writable }, room.excludes, ...(hasCopies ? [room.copied] : []), ...mounts],
+    env: {
+      ...PLAIN_GIT,
+      EXCLUDES: room.sandbox.pathOf(room.excludes),
+      COPIED: hasCopies ? room.sandbox.pathOf(room.copied) : '',
+      ORIGIN: room.originSettings,
+    },
     programsOnly: true,
     timeoutMs,
   });
+}
+
+/** Runs a script on this input, and says whether it worked. */
+export async function feedScript(room: Room, script: string, input: Readable): Promise<boolean> {
+  const { stdin, stdout, ended } = startScript(room, script, []);
+  // If the input breaks off, the script fails.
+  const [{ exitCode }] = await Promise.all([ended, text(stdout), pipeline(input, stdin).catch(() => {})]);
+  return exitCode === 0;
 }
 
 export async function runScript(

@@ -41,12 +41,39 @@ while :; do
   printf '100644 e69de29bb2d1d6434b8b29ae775ad8c2e48c5391\\t%s.headcount\\0' "\${nested[@]}" |
     git update-index -z --index-info
 done
+if [[ -s $COPIED ]]; then git update-index --force-remove -z --stdin < "$COPIED"; fi
 tree=$(git write-tree)
+`;
+
+/** Rewrites the commits made since $saved that hold a copied file, and those that follow them, without it. */
+const SCRUB = `
+if [[ -s $COPIED ]]; then (
+  export GIT_INDEX_FILE=$GIT_DIR/scrubbed-index
+  rm -rf "$GIT_INDEX_FILE" "$GIT_INDEX_FILE.lock"
+  merging=()
+  if [[ -f .git/MERGE_HEAD ]]; then merging=($(<.git/MERGE_HEAD)); fi
+  renamed() { local name=new_$1; echo "\${!name:-$1}"; }
+  commits=$(git rev-list --reverse --topo-order --parents HEAD \${merging[@]+"\${merging[@]}"} "^$saved" --)
+  while read -r commit parents && [[ $commit ]]; do
+    git read-tree "$commit"
+    git update-index --force-remove -z --stdin < "$COPIED"
+    clean=$(git write-tree)
+    was=$(git rev-parse "$commit^{tree}") is=$clean
+    for parent in $parents; do was+=" -p $parent" is+=" -p $(renamed "$parent")"; done
+    [[ $is != "$was" ]] || continue
+    new=$(git log -1 --format=%B "$commit" -- | git commit-tree $is)
+    declare "new_$commit=$new"
+  done <<< "$commits"
+  git update-ref HEAD "$(renamed "$(git rev-parse HEAD)")"
+  if (( \${#merging[@]} )); then for parent in "\${merging[@]}"; do renamed "$parent"; done > .git/MERGE_HEAD; fi
+  rm -f "$GIT_INDEX_FILE"
+) fi
 `;
 
 /** Takes the last saved commit and a message. If there is news, prints the head and then a pack. */
 export const SAVE = `${RECLAIM}${STAGE}
 saved=$1
+${SCRUB}
 state=($(git rev-parse 'HEAD^{commit}' 'HEAD^{tree}'))
 head=\${state[0]}
 parents=()
@@ -69,6 +96,14 @@ printf '%s\\n' "$head" "^$saved" | git pack-objects --revs --stdout -q --window=
 export const MERGE = `${RECLAIM}
 git index-pack --stdin >/dev/null
 git merge --quiet --no-edit "$1" >&2 || [[ -f .git/MERGE_HEAD ]]
+`;
+
+export const TAKE_PACK = `${RECLAIM}
+git index-pack --stdin
+`;
+
+export const UPDATE_REFS = `${RECLAIM}
+git update-ref --no-deref --stdin
 `;
 
 /** Takes the last saved commit, the store's objects, a scratch folder, then arguments for the diff. */

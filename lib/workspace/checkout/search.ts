@@ -3,6 +3,7 @@ import path from 'node:path';
 import { badInput, notFound } from '@/lib/core/problem';
 import { storable } from '@/lib/core/text';
 import { isInside } from '@/lib/workspace/disk';
+import { wayFrom } from '@/lib/workspace/folder';
 import { OUTPUT_LIMIT } from '@/lib/workspace/output';
 import { readUpTo } from '@/lib/workspace/read-up-to';
 import type { Checkout } from '@/lib/workspace/types';
@@ -12,6 +13,7 @@ import { startScript } from './run-script';
 import { SEARCH } from './scripts';
 
 const LONG_LINE = /^(.{400}).+/s;
+const FILE_NAME = /^[^"].*?(?=:\d+:)/;
 const READ_LIMIT = 2_000_000;
 const QUERY_LIMIT = 10_000;
 
@@ -24,20 +26,27 @@ export async function search(room: Room, query: Parameters<Checkout['search']>[0
   if (!existsSync(start)) throw notFound(`${given} does not exist. Search a folder that does.`);
   if (!isInside(room.checkout.host, start)) throw badInput(`Search ${given} with grep through bash.`);
   const within = path.relative(room.checkout.host, start) || '.';
-  const paths = glob && statSync(start).isDirectory() ? pathspecs(within, glob) : [`:(literal)${within}`];
+  const { folder } = room.environment;
+  const named = wayFrom(folder, within);
+  const paths =
+    glob && statSync(start).isDirectory() ? pathspecs(within, named, glob) : [`:(literal)${within}`];
 
   const args = [...(ignoreCase ? ['--ignore-case'] : []), '-e', pattern, '--', ...paths];
   const { stdout, ended } = startScript(room, SEARCH, args, { writable: false, timeoutMs: 60_000 });
   const [found, { exitCode, timedOut, stderr }] = await Promise.all([readUpTo(stdout, READ_LIMIT), ended]);
   if (timedOut) throw badInput('The search took over a minute. Narrow it with a path or a simpler pattern.');
   if (found.length === 0 && exitCode === 1) {
-    return within === '.'
+    return named === '.'
       ? 'No matches.'
       : 'No matches. Ignored and installed files are left out: grep those through bash.';
   }
   if (found.length === 0) throw badInput(`The search failed (${stderr}). Give a Perl-style pattern.`);
 
-  const lines = found.toString().trimEnd().split('\n');
+  const lines = found
+    .toString()
+    .trimEnd()
+    .split('\n')
+    .map((line) => line.replace(FILE_NAME, (file) => wayFrom(folder, file)));
   const text = storable(lines.map((line) => line.replace(LONG_LINE, '$1…')).join('\n'));
   if (text.length <= OUTPUT_LIMIT && found.length <= READ_LIMIT) return text;
   const shown = text.slice(0, OUTPUT_LIMIT).replace(/\n[^\n]*$/, '');
@@ -45,9 +54,10 @@ export async function search(room: Room, query: Parameters<Checkout['search']>[0
 }
 
 /** Git's globs have no braces, so one set of them, as in `*.{ts,tsx}`, is spelled out. */
-function pathspecs(folder: string, glob: string): string[] {
+function pathspecs(folder: string, named: string, given: string): string[] {
+  const glob = given.startsWith(`${named}/`) ? `.${given.slice(named.length)}` : given;
   const [braces = '', choices = ''] = /\{([^{}]*)\}/.exec(glob) ?? [];
-  const prefix = folder === '.' || glob.startsWith(`${folder}/`) ? '' : folder.replace(/[\\*?[]/g, '\\$&');
+  const prefix = folder.replace(/[\\*?[]/g, '\\$&');
   return choices
     .split(',')
     .map((choice) => glob.replace(braces, () => choice))

@@ -45,7 +45,7 @@ export async function openBubblewrap(dir: string): Promise<Confinement | Unavail
     const trial = await mkdtemp(path.join(dir, 'trial-'));
     const [host, shared, work] = [`${trial}/own`, `${trial}/shared`, `${trial}/work`];
     for (const folder of [host, `${shared}/folder`, work]) await mkdir(folder, { recursive: true });
-    const mount = { host, inside: '/trial', writable: true, over: { shared, work } };
+    const mount = { host, inside: '/trial', writable: true, over: { shared: [shared], work } };
     const script = 'rmdir /trial/folder && mkdir /trial/folder';
     const { failed } = await probe(overlays.arguments(mount), script, overlays.before([mount]));
     await removeTree(trial);

@@ -4,8 +4,8 @@ export interface Mount {
   host: string;
   inside: string;
   writable?: boolean;
-  /** A shared folder that shows through from below and is never written, and the kernel's scratch folder. */
-  over?: { shared: string; work: string };
+  /** One or two folders that show through from below, uppermost first, and the kernel's scratch folder. */
+  over?: { shared: string[]; work: string };
 }
 
 export interface Job extends Limits {

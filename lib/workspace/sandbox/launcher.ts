@@ -13,8 +13,14 @@ exec 3<&0 4>&2 2>&1 </dev/null
 exec "$@" 3<&-
 `;
 
-/** Takes a name, a command and a test of readiness for each service, then the command to run. */
+/**
+ * Takes the folder to start in, which the work may have deleted. Then a name, a command and a test of
+ * readiness for each service, and then the command to run.
+ */
 const SERVE_AND_RUN = `
+[[ -d $1 ]] || mkdir -p "$1"
+cd "$1" || exit
+shift
 while (( $# > 1 )); do
   dir=$TMPDIR/services/$1
   mkdir -p "$dir"
@@ -44,6 +50,7 @@ export function launch(command: string, environment: Environment): string[] {
     '-c',
     SERVE_AND_RUN,
     'bash',
+    `./${environment.folder ?? ''}`,
     ...services,
     command,
   ];

@@ -16,19 +16,20 @@ export const BUILT_IN: Overlays = {
     const { host, inside, writable, over } = mount;
     if (!over) return bind(mount);
     const top = writable ? ['--overlay', host, over.work] : ['--overlay-src', host, '--ro-overlay'];
-    return ['--overlay-src', over.shared, ...top, inside];
+    return [...over.shared.toReversed().flatMap((folder) => ['--overlay-src', folder]), ...top, inside];
   },
 };
 
 /**
- * Takes a shared, an own and a scratch folder for each overlay, then `--` and a program. The folders
- * go by descriptor, because a mount option cannot hold every path.
+ * Takes an own and a scratch folder and two shared ones, of which the last may be empty, for each overlay.
+ * Then `--` and a program. The folders go by descriptor, because a mount option cannot hold every path.
  */
 const MOUNT_AND_RUN = `
 while [ "$1" != -- ]; do
-  /bin/mount --no-mtab --no-canonicalize -t overlay overlay "$2" \\
-    -o userxattr,lowerdir=/proc/self/fd/5,upperdir=/proc/self/fd/6,workdir=/proc/self/fd/7 5<"$1" 6<"$2" 7<"$3" || exit
-  shift 3
+  /bin/mount --no-mtab --no-canonicalize -t overlay overlay "$1" \\
+    -o userxattr,upperdir=/proc/self/fd/5,workdir=/proc/self/fd/6,lowerdir=/proc/self/fd/7\${4:+:/proc/self/fd/8} \\
+    5<"$1" 6<"$2" 7<"$3" 8<"\${4:-/dev/null}" || exit
+  shift 4
 done
 shift
 exec "$@"
@@ -42,7 +43,9 @@ const OWN_NAMESPACES = ['/usr/bin/unshare', '--user', '--map-root-user', '--moun
  */
 export const MOUNTED_FIRST: Overlays = {
   before(mounts) {
-    const folders = mounts.flatMap(({ host, over }) => (over ? [over.shared, host, over.work] : []));
+    const folders = mounts.flatMap(({ host, over }) =>
+      over ? [host, over.work, ...over.shared, ''].slice(0, 4) : [],
+    );
     if (folders.length === 0) return [];
     return [...OWN_NAMESPACES, '/bin/sh', '-c', MOUNT_AND_RUN, 'overlay', ...folders, '--'];
   },

@@ -21,8 +21,7 @@ import { runScript } from '@/lib/workspace/checkout/run-script';
 import { COPY_SETUP } from '@/lib/workspace/checkout/scripts';
 import { removeTree } from '@/lib/workspace/disk';
 import { NODE } from '@/lib/workspace/sandbox/mounts';
-import type { TreeEntry } from '@/lib/workspace/store/tree-entry';
-import { type Inputs, inputsDigest, lockfileDigest, type Traces } from './inputs';
+import { type Contents, type Inputs, inputsDigest, lockfileDigest, type Traces } from './inputs';
 
 const UNUSED_KEPT = 4;
 const JUST_USED_MS = 10 * 60_000;
@@ -39,7 +38,7 @@ interface Note extends Origin {
   changed: string[];
 }
 
-/** What one run of set-up made: a checkout less the commit's own files, a home, and a note on them. */
+/** What one run of set-up made: a checkout less the files that it was given, a home, and a note on them. */
 export interface SetupResult extends Note {
   dir: string;
 }
@@ -48,10 +47,13 @@ const cacheOf = (room: Room) => path.join(room.sandbox.home, 'setups');
 /** Each room that lies over a result holds a hard link to its note, so the link count says who needs it. */
 const noteOf = (dir: string) => path.join(dir, 'note.json');
 
-function keyOf({ environment }: Room, tree: TreeEntry[]): string {
-  const { setup, toolchains = [], variables = {}, credentials = {} } = environment;
+function keyOf({ environment }: Room, { tree, copied }: Contents): string {
+  const { setup, folder = '', toolchains = [], variables = {}, credentials = {} } = environment;
   return digestOf([
     setup,
+    folder,
+    // Set-up may only have asked whether one exists.
+    copied,
     toolchains,
     variables,
     Object.keys(credentials),
@@ -61,13 +63,13 @@ function keyOf({ environment }: Room, tree: TreeEntry[]): string {
   ]);
 }
 
-/** The newest result of a set-up that saw nothing in which this tree differs. */
+/** The newest result of a set-up that saw nothing in which these contents differ. */
 export async function findResult(
   room: Room,
-  tree: TreeEntry[],
+  contents: Contents,
   ownersOnly: boolean,
 ): Promise<SetupResult | null> {
-  const key = keyOf(room, tree);
+  const key = keyOf(room, contents);
   const names = await readdir(cacheOf(room)).catch(() => []);
   for (const name of names
     .filter((name) => name.startsWith(key))
@@ -76,7 +78,7 @@ export async function findResult(
     const dir = path.join(cacheOf(room), name);
     const note: Note | null = await readFile(noteOf(dir), 'utf8').then(JSON.parse, () => null);
     if (!note || (ownersOnly && !note.isOwners)) continue;
-    if (note.digest !== inputsDigest(tree, note.inputs)) continue;
+    if (note.digest !== inputsDigest(contents, note.inputs)) continue;
     await utimes(noteOf(dir), new Date(), new Date());
     return { ...note, dir };
   }
@@ -86,7 +88,7 @@ export async function findResult(
 /** Turns the room in which set-up ran into a result that others can share. */
 export async function publishResult(
   room: Room,
-  tree: TreeEntry[],
+  contents: Contents,
   traces: Traces,
   origin: Origin,
 ): Promise<SetupResult> {
@@ -99,9 +101,9 @@ export async function publishResult(
     await rm(file).catch(() => rmdir(file).catch(() => {}));
   }
   await Promise.all([path.join(room.checkout.host, '.git'), room.tmp.host].map(removeTree));
-  const note: Note = { ...origin, inputs, digest: inputsDigest(tree, inputs), changed };
+  const note: Note = { ...origin, inputs, digest: inputsDigest(contents, inputs), changed };
   await writeFile(noteOf(room.dir), JSON.stringify(note));
-  const dir = path.join(cacheOf(room), `${keyOf(room, tree)}-${newId(String(Date.now()))}`);
+  const dir = path.join(cacheOf(room), `${keyOf(room, contents)}-${newId(String(Date.now()))}`);
   await mkdir(cacheOf(room), { recursive: true, mode: 0o700 });
   await rename(room.dir, dir);
   await removeUnused(cacheOf(room));

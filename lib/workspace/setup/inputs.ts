@@ -4,6 +4,7 @@ import { setImmediate, setTimeout } from 'node:timers/promises';
 import { digestOf } from '@/lib/core/digest';
 import type { Room } from '@/lib/workspace/checkout/room';
 import { foldersOf } from '@/lib/workspace/names';
+import type { Tag } from '@/lib/workspace/store/tags';
 import { isSubmodule, type TreeEntry } from '@/lib/workspace/store/tree-entry';
 
 /** These count even where absent or unread, since set-up may only have asked whether they exist. */
@@ -17,12 +18,20 @@ export interface Inputs {
   listed: string[];
 }
 
+/** All that set-up finds in a room. */
+export interface Contents {
+  /** The commit's files, and those that are copied in. */
+  tree: TreeEntry[];
+  copied: string[];
+  tags: Tag[];
+}
+
 export const lockfileDigest = (tree: TreeEntry[]): string =>
   digestOf(tree.filter((entry) => LOCKFILES.test(entry.path) || isSubmodule(entry)));
 
-/** Two trees with the same digest look the same to this set-up. Null inputs stand for the whole tree. */
-export function inputsDigest(tree: TreeEntry[], inputs: Inputs | null): string {
-  if (!inputs) return digestOf(tree);
+/** Two rooms with the same digest look the same to this set-up. Null inputs stand for everything. */
+export function inputsDigest({ tree, tags }: Contents, inputs: Inputs | null): string {
+  if (!inputs) return digestOf([tree, tags]);
   const [read, listed] = [new Set(inputs.read), new Set(inputs.listed)];
   const names = namesIn(tree).filter((name) => listed.has(path.dirname(name)));
   return digestOf([tree.filter((entry) => read.has(entry.path)), names]);

@@ -1,6 +1,6 @@
 import { appendFile } from 'node:fs/promises';
 import { runCommand } from '@/lib/workspace/checkout/command';
-import type { Room } from '@/lib/workspace/checkout/room';
+import { type Room, rulesFor } from '@/lib/workspace/checkout/room';
 import { runScript } from '@/lib/workspace/checkout/run-script';
 import { LIST_NEW, SHARE_EXCLUDES } from '@/lib/workspace/checkout/scripts';
 import { isAllowedHost } from '@/lib/workspace/environment';
@@ -53,7 +53,6 @@ export async function tidy(room: Room): Promise<void> {
 /** Keeps whatever is new in the checkout at this moment out of every later commit. */
 async function excludeNewFiles(room: Room): Promise<void> {
   const names = splitAtNul(await runScript(room, LIST_NEW, 'list what set-up made'));
-  const rules = names.map((name) => `/${name.replace(/[\\*?[ ]/g, '\\$&').replaceAll('\n', '?')}\n`);
-  await appendFile(room.excludes.host, rules.join(''));
+  await appendFile(room.excludes.host, rulesFor(names));
   await runScript(room, SHARE_EXCLUDES, 'ignore what set-up made');
 }

@@ -8,6 +8,7 @@ import { writeAtomically } from '@/lib/workspace/disk';
 import { type GitOptions, git, ownerSettings, splitAtNul, startGit, streamGit } from '@/lib/workspace/git';
 import type { Diff } from '@/lib/workspace/types';
 import { DIFF_FORMAT, readDiff } from './diff';
+import { copyTags } from './tags';
 import { parseTree, type TreeEntry } from './tree-entry';
 
 /** Says that a commit came from the owner, and from no agent. */
@@ -66,10 +67,11 @@ export class Store {
     return readFile(path.join(this.dir, 'origin'), 'utf8').catch(() => '');
   }
 
-  /** Makes `dir` a repository at `commit` that holds only what the commit reaches. Writes no files. */
+  /** Makes `dir` a repository at `commit` that holds only what the commit reaches, tags too. Writes no files. */
   async copyTo(dir: string, commit: string): Promise<string> {
     const [head] = await Promise.all([this.resolve(commit), git(dir, INIT, { env: LOOSE_REFS })]);
     await git(dir, [...FETCH, '--keep', '--update-head-ok', this.dir, `${head}:refs/heads/work`]);
+    await copyTags(this, head, dir);
     return head;
   }
 

@@ -1,0 +1,3 @@
+ALTER TABLE "projects" ADD COLUMN "folder" text;--> statement-breakpoint
+ALTER TABLE "teams" ADD COLUMN "folder" text;--> statement-breakpoint
+ALTER TABLE "teams" ADD COLUMN "stays_home" boolean DEFAULT false NOT NULL;
