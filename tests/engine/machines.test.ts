@@ -3,10 +3,12 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { parcels } from '@/lib/db/schema/machines';
+import { teams } from '@/lib/db/schema/teams';
 import { openEngine } from '@/lib/server/engine';
 import { say } from '@/simulator/moves';
 import { cast, eventually, openCard, startEngine, type TestEngine } from '../support/engine';
 import { latch } from '../support/installation';
+import { git, writeFiles } from '../support/repository';
 import {
   bash,
   brokenRepository,
@@ -38,8 +40,8 @@ test('work travels between machines that share no disk, and is merged where the 
   const gates = [latch(), latch(), latch()];
   const moves = [
     write('draft.txt', 'one'),
-    bash('echo two >> draft.txt'),
-    bash('cat draft.txt'),
+    bash('echo two >> draft.txt; git describe'),
+    bash('cat draft.txt; git describe'),
     write('sum.js', FIXED),
   ];
   const headcount = await startEngine({
@@ -50,6 +52,7 @@ test('work travels between machines that share no disk, and is merged where the 
   });
   const other = await secondMachine(headcount);
   const repo = brokenRepository();
+  git(repo, 'tag', '--annotate', '--message', 'First', 'v1');
   const { id } = await headcount.start({ repo, referee: REFEREE });
   const reach = (step: number) =>
     eventually(() => expect(headcount.simulator.requests.at(-1)?.step).toBeGreaterThanOrEqual(step));
@@ -63,11 +66,28 @@ test('work travels between machines that share no disk, and is merged where the 
     });
   }
   const run = await headcount.settled(id);
-  expect(headcount.simulator.requests.at(-1)!.allText).toContain('onetwo\n');
+  expect(headcount.simulator.requests.at(-1)!.allText).toMatch(/v1-1-g.*onetwo\nv1-2-g/s);
   expect((await other.engine.owner.diff({ runId: id })).files).toHaveLength(2);
 
   await other.engine.owner.approve({ cardId: openCard(run, 'merge').id });
   expect([contentOf(repo, 'sum.js'), contentOf(repo, 'draft.txt')]).toEqual([FIXED, 'onetwo\n']);
+});
+
+test('a team whose project copies files in works only where they are', async () => {
+  const headcount = await startEngine({ script: cast({ lead: [bash('cat .env'), write('sum.js', FIXED)] }) });
+  const other = await secondMachine(headcount);
+  const repo = brokenRepository({ '.gitignore': '.env' });
+  writeFiles(repo, { '.env': 'made-up-key' });
+  const { id } = await headcount.owner.saveProject({ path: repo, referee: `cat .env && no-such-runner` });
+  const held = await headcount.run({ repo });
+  const homes = () => headcount.engine.db.select().from(teams).orderBy(teams.createdAt);
+  expect([held.status, ...(await homes())]).toMatchObject(['held', { travels: true, staysHome: false }]);
+
+  await headcount.owner.saveProject({ id, copy: ['.env'], referee: `cat .env && ${REFEREE}` });
+  const run = await headcount.run({ repo });
+  expect(run.outcome).toBe('pass');
+  expect(await homes()).toMatchObject([{ staysHome: true }, { travels: false }]);
+  expect(existsSync(path.join(other.home, 'teams', run.teamId))).toBe(false);
 });
 
 test('a team that began on a machine alone stays there, and copies nothing into the database', async () => {

@@ -48,14 +48,6 @@ test('a command writes in its checkout, home and /tmp, and nowhere on the host',
   expect(await sh(checkout, 'for dir in / /usr /etc /dev . ; do test -w $dir && echo $dir; done')).toBe('.');
 });
 
-test('a read-only command can write in /tmp alone', async () => {
-  const { checkout } = await startTeam(undefined, { environment: { setup: 'mkdir lib; echo dep > lib/x' } });
-  const command =
-    'cat a.txt lib/x; for dir in . .git lib ~ /tmp; do touch $dir/new 2>/dev/null && echo $dir; done';
-  const { output } = await checkout.run(command, { timeoutMs: 30_000, signal: never, readOnly: true });
-  expect(output).toBe('one\ndep\n/tmp\n');
-});
-
 test("a command has no network, and its loopback is not the machine's", async () => {
   const { url, requests } = await startServer((_, response) => response.end());
   const { checkout } = await startTeam();

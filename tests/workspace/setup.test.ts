@@ -6,7 +6,7 @@ import { describe, expect, test } from 'vitest';
 import { tempDir } from '../support/folder';
 import { startServer } from '../support/http';
 import { git, writeFiles } from '../support/repository';
-import { bubblewrapThatRefuses, never, onlyLoopback, run, sh, startTeam } from './support';
+import { bubblewrapThatRefuses, LAYERINGS, never, onlyLoopback, run, sh, startTeam } from './support';
 
 const FILES = { 'package-lock.json': '1', 'src/a.txt': 'one\n', 'notes.txt': '' };
 const INSTALL =
@@ -26,11 +26,7 @@ async function withSetup(setup: string, home = tempDir()) {
   return { ...started, hireAfter };
 }
 
-describe.each([
-  ['bubblewrap’s overlays', null],
-  ['overlays mounted before an older bubblewrap', '*--overlay*'],
-  ['copies', '*--overlay*|*/trial*'],
-])('shared by %s', (mode, refused) => {
+describe.each(LAYERINGS)('shared by %s', (mode, refused) => {
   function start(setup: string) {
     if (refused) bubblewrapThatRefuses(refused);
     return withSetup(setup, path.join(tempDir(), 'mes données, 1:2'));
@@ -41,7 +37,7 @@ describe.each([
     const id = await sh(checkout, ID);
     expect(existsSync(path.join(checkout.path, 'deps'))).toBe(mode === 'copies');
     const early = await hire('early');
-    await early.run('rm -r deps notes.txt ~/cache', { timeoutMs: 30_000, signal: never, readOnly: true });
+    await early.run('rm -r deps notes.txt ~/cache', { timeoutMs: 30_000, signal: never, throwaway: true });
     await sh(checkout, 'echo spoiled | tee deps/real/id ~/cache');
     await (await hire('editor')).writeFile('deps/link/id', 'spoiled');
     for (const other of [early, await hire('late')])

@@ -56,6 +56,13 @@ export async function startTeam(
   return { home, repository, workspace, team, target, base, hire, verifier, check, work, checkout };
 }
 
+/** Each way in which a checkout can lie over other files, with what bubblewrap must refuse to bring it about. */
+export const LAYERINGS = [
+  ['bubblewrap’s overlays', null],
+  ['overlays mounted before an older bubblewrap', '*--overlay*'],
+  ['copies', '*--overlay*|*/trial*'],
+] as const;
+
 export const onlyLoopback: AddressPolicy = (address) => ['127.0.0.1', '::1'].includes(address);
 
 export function setVariable(name: string, value: string) {

@@ -71,14 +71,15 @@ interface Note {
   /** By path, the stamp of each file that the project copies, whether or not it fitted. */
   stamps: Record<string, string>;
   tags: Tag[];
-  /** The state of the owner's tags, and the commit, for which `tags` were found. */
-  taggedFor: string;
+  /** The state of the owner's tags, and the commit, that the room was last fitted to. */
+  state?: string;
+  head?: string;
 }
 
 const noteFile = (room: Room) => path.join(room.dir, 'extras.json');
 const writeNote = (room: Room, note: Note) => writeAtomically(noteFile(room), JSON.stringify(note));
 const readNote = (room: Room): Promise<Note> =>
-  readFile(noteFile(room), 'utf8').then(JSON.parse, () => ({ stamps: {}, tags: [], taggedFor: '' }));
+  readFile(noteFile(room), 'utf8').then(JSON.parse, () => ({ stamps: {}, tags: [] }));
 
 const stampsOf = (files: { path: string; stamp: string }[]) =>
   Object.fromEntries(files.map(({ path, stamp }) => [path, stamp]));
@@ -91,7 +92,7 @@ export async function copyIn(room: Room, store: Store, copies: Copy[]): Promise<
   await room.withhold(placed.map((copy) => copy.path));
   await room.alsoExclude(placed.map((copy) => copy.path));
   const { state, tags } = await tagsAt(store, head);
-  await writeNote(room, { stamps: stampsOf(copies), tags, taggedFor: state ? `${state} ${head}` : '' });
+  await writeNote(room, { stamps: stampsOf(copies), tags, state, head });
 }
 
 /**
@@ -105,21 +106,25 @@ export async function pendingUpdate(room: Room, store: Store) {
     tagState(store),
   ]);
   const stamps = stampsOf(sources);
-  const taggedFor = async (at: Room) => (state ? `${state} ${await at.lastSaved()}` : '');
-  if (digestOf(stamps) === digestOf(note.stamps) && note.taggedFor === (await taggedFor(room))) return null;
+  const isSame = state === note.state && digestOf(stamps) === digestOf(note.stamps);
+  const hasExtras = state !== undefined || sources.length > 0;
+  // Another commit may reach other tags, or have made way for a file.
+  if (isSame && (!hasExtras || note.head === (await room.lastSaved()))) return null;
 
   return async (room: Room) => {
     const note = await readNote(room);
-    const gone = (await room.withheld()).filter((name) => !Object.hasOwn(stamps, name));
+    const had = await room.withheld();
+    const gone = had.filter((name) => !Object.hasOwn(stamps, name));
     // The agent may have staged or committed one, which only a save takes out again.
     if (gone.length > 0) await save(room, store, 'Save work before copied files are taken away');
     for (const name of gone) await clearPlace(room, name);
     const head = await room.lastSaved();
     const placed = fitting(sources, await store.list(head));
     await room.withhold(placed.map((copy) => copy.path));
-    await place(room, await readCopies(placed.filter(({ path, stamp }) => note.stamps[path] !== stamp)));
+    const news = placed.filter(({ path, stamp }) => note.stamps[path] !== stamp || !had.includes(path));
+    await place(room, await readCopies(news));
     const tags = await retag(room, store, head, note.tags);
-    await writeNote(room, { stamps, tags, taggedFor: await taggedFor(room) });
+    await writeNote(room, { stamps, tags, state, head });
   };
 }
 
