@@ -35,6 +35,25 @@ test.describe('with no key yet', () => {
   });
 });
 
+test('a file to copy in is refused until it exists, and the form says who can read it', async ({
+  page,
+  site,
+  repo,
+}) => {
+  writeFiles(repo, { '.git/info/exclude': '.env' });
+  await site.owner.saveProject({ path: repo, name: 'Copier' });
+  await page.goto('/projects');
+  await button(page, 'Edit Copier').click();
+  await page.getByText('Environment').first().click();
+  await expect(page.getByText('such as .env. Agents can read them.')).toBeVisible();
+  await field(page, 'Files to copy in').fill('.env');
+  await button(page, 'Save project').click();
+  await expect(alert(page)).toContainText('.env does not exist');
+  writeFiles(repo, { '.env': '' });
+  await button(page, 'Save project').click();
+  await expect(page.getByRole('listitem').filter({ hasText: repo })).toContainText('Copied in: .env');
+});
+
 test('a check names what is missing, and a credential is kept through edits without being shown', async ({
   page,
   site,

@@ -78,16 +78,19 @@ test('a team whose project copies files in works only where they are', async () 
   const other = await secondMachine(headcount);
   const repo = brokenRepository({ '.gitignore': '.env' });
   writeFiles(repo, { '.env': 'made-up-key' });
-  const { id } = await headcount.owner.saveProject({ path: repo, referee: `cat .env && no-such-runner` });
+  const { id } = await headcount.owner.saveProject({ path: repo, setup: 'cat .env', referee: REFEREE });
   const held = await headcount.run({ repo });
   const homes = () => headcount.engine.db.select().from(teams).orderBy(teams.createdAt);
   expect([held.status, ...(await homes())]).toMatchObject(['held', { travels: true, staysHome: false }]);
 
-  await headcount.owner.saveProject({ id, copy: ['.env'], referee: `cat .env && ${REFEREE}` });
+  await headcount.owner.saveProject({ id, copy: ['.env'] });
+  await headcount.owner.resume({ runId: held.id });
+  expect((await headcount.settled(held.id)).outcome).toBe('pass');
   const run = await headcount.run({ repo });
   expect(run.outcome).toBe('pass');
   expect(await homes()).toMatchObject([{ staysHome: true }, { travels: false }]);
-  expect(existsSync(path.join(other.home, 'teams', run.teamId))).toBe(false);
+  for (const { teamId } of [held, run])
+    expect(existsSync(path.join(other.home, 'teams', teamId, 'agents'))).toBe(false);
 });
 
 test('a team that began on a machine alone stays there, and copies nothing into the database', async () => {
