@@ -1,6 +1,7 @@
 import { mkdir, readFile } from 'node:fs/promises';
 import path from 'node:path';
 import { digestOf } from '@/lib/core/digest';
+import { extrasDigest } from '@/lib/workspace/checkout/extras';
 import { writeAtomically } from '@/lib/workspace/disk';
 import { withoutCredentials } from '@/lib/workspace/environment';
 import { inTurn } from '@/lib/workspace/queue';
@@ -18,7 +19,10 @@ const CHANGES_NAMED = 50;
 export async function baseline(job: Job, base: string): Promise<Check> {
   const { store, sandbox, referee, environment, fresh } = job;
   const commit = await store.resolve(base);
-  const key = digestOf([commit, referee, withoutCredentials(environment), process.version, sandbox.status]);
+  // A file that cannot be copied makes the check broken, which is never kept.
+  const extras = await extrasDigest(store, commit, environment).catch(() => null);
+  const { repository: _, ...settings } = withoutCredentials(environment);
+  const key = digestOf([commit, referee, settings, extras, process.version, sandbox.status]);
   const file = path.join(sandbox.home, 'baselines', `confirmed-${key}.json`);
   return inTurn(file, async () => {
     const known: Check | null = fresh ? null : await readFile(file, 'utf8').then(JSON.parse, () => null);
