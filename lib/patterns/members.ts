@@ -100,7 +100,9 @@ function refereeFor(brief: Brief) {
   const failure = canProve(before) &&
     !isQuestion &&
     !hidden && { reason: whyRed(before), output: outputFor(before) };
-  return { command, hidden, failure, isGreen: !canProve(before), isQuestion };
+  // An entrant could aim at the command alone.
+  const isSecret = hidden && brief.shape.pattern === 'market';
+  return { command: !isSecret && command, hidden, failure, isGreen: !canProve(before), isQuestion };
 }
 
 /** Fills `prompts/patterns/<name>.md`, which can quote the need, its notes and the referee. */

@@ -27,6 +27,8 @@ export interface PayoffReport {
   taskTypes: { name: string; rows: number }[];
   /** The type asked for, or else the first; null while there are no rows. */
   selected: TaskTypeReport | null;
+  /** Rows that are left out, since only an agent's command or a judge stands behind them. */
+  unvouchedRows: number;
 }
 
 /** Takes the rows of that one task type. */
@@ -47,17 +49,17 @@ export function reportOn(taskType: string, rows: PayoffRow[]): TaskTypeReport {
   };
 }
 
-const sortedRows = fromRows((rows) => {
+const sortedRows = fromRows((rows, unvouchedRows) => {
   const byType = groupBy(rows, (row) => row.taskType);
   const taskTypes = Array.from(byType, ([name, { length }]) => ({ name, rows: length }));
   taskTypes.sort((a, b) => b.rows - a.rows);
-  return { byType, taskTypes, reports: new Map<string, TaskTypeReport>() };
+  return { byType, taskTypes, unvouchedRows, reports: new Map<string, TaskTypeReport>() };
 });
 
 export async function payoffReport(db: Db, taskType?: string): Promise<PayoffReport> {
-  const { byType, taskTypes, reports } = await sortedRows(db);
+  const { byType, taskTypes, unvouchedRows, reports } = await sortedRows(db);
   const name = taskType ?? taskTypes[0]?.name;
-  if (name === undefined) return { taskTypes, selected: null };
+  if (name === undefined) return { taskTypes, selected: null, unvouchedRows };
   const rows = byType.get(name);
   if (!rows) {
     const known = oneLine(taskTypes.map((type) => type.name).join(', '), 300);
@@ -66,5 +68,5 @@ export async function payoffReport(db: Db, taskType?: string): Promise<PayoffRep
   }
   const selected = reports.get(name) ?? reportOn(name, rows);
   reports.set(name, selected);
-  return { taskTypes, selected };
+  return { taskTypes, selected, unvouchedRows };
 }

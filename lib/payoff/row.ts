@@ -1,3 +1,4 @@
+import { plural } from '@/lib/core/text';
 import type { Effort, Shape } from '@/lib/core/words';
 
 export const ANCHORS = ['referee', 'owner', 'audit', 'import'] as const;
@@ -41,3 +42,6 @@ export const isConditional = (row: PayoffRow): boolean => Boolean(row.failedRung
 /** A command that an agent wrote, or a judge's pick, is on record, but teaches nothing until the owner has had a say. */
 export const isVouchedFor = ({ anchor, refereeBy }: PayoffRow): boolean =>
   anchor === 'owner' || anchor === 'audit' || (refereeBy !== 'agent' && refereeBy !== 'judge');
+
+export const describeUnvouched = (count: number): string =>
+  `Left out: ${plural(count, 'row')} decided by an agent’s own command or by a judge. The export has ${count === 1 ? 'it' : 'them'}.`;

@@ -74,11 +74,15 @@ export function allRows(db: Db): Promise<PayoffRow[]> {
 }
 
 /** Computes from the rows that are vouched for, and keeps the result until the rows change, in this process or another. */
-export function fromRows<T>(compute: (rows: PayoffRow[]) => T): (db: Db) => Promise<T> {
+export function fromRows<T>(compute: (rows: PayoffRow[], leftOut: number) => T): (db: Db) => Promise<T> {
   const results = new WeakMap<PayoffRow[], { value: T }>();
+  const computeFrom = (rows: PayoffRow[]) => {
+    const vouched = rows.filter(isVouchedFor);
+    return { value: compute(vouched, rows.length - vouched.length) };
+  };
   return async (db) => {
     const rows = await allRows(db);
-    const result = results.get(rows) ?? { value: compute(rows.filter(isVouchedFor)) };
+    const result = results.get(rows) ?? computeFrom(rows);
     results.set(rows, result);
     return result.value;
   };

@@ -3,6 +3,7 @@ import type { Room } from '@/lib/workspace/checkout/room';
 import { readFiles } from '@/lib/workspace/read-files';
 import type { Store } from '@/lib/workspace/store/store';
 import { compareTests } from './compare-tests';
+import { ignoredFilesIn } from './ignored-files';
 import type { Evidence, Observation } from './types';
 import { canProve, failuresIn } from './verdict';
 
@@ -121,6 +122,7 @@ export async function gapsIn(run: Observation, room: Room, store: Store, commit:
     failures.some(({ whole, failure = '' }) => whole || ABOUT_THE_NETWORK.test(failure));
   const text = [run.output, ...failures.map(({ failure }) => failure)].join('\n');
   return [
+    ...(await ignoredFilesIn(text, room, store, commit)),
     ...(mayBeNetwork ? find(NO_NETWORK, text) : []),
     ...(await missingPackages(text, room, store, commit)),
   ];

@@ -1,7 +1,8 @@
 import { expect, it } from 'vitest';
-import type { Move } from '@/simulator/moves';
+import { type Move, say } from '@/simulator/moves';
 import { contentOf } from '../engine/fixtures';
 import { cast, openCard, SONNET } from '../support/engine';
+import { git } from '../support/repository';
 import { BUG, block, FIX, FULL_TESTS, NEED, testsOf, write } from './story';
 import { openShop } from './support';
 
@@ -29,17 +30,36 @@ it('turns a green suite into a pass, by tests that the owner signs before the wo
   expect(run.capUsd).toBe(15);
 
   const done = await team.approve(await team.approve(run, 'gate'), 'merge');
-  expect(done).toMatchObject({ outcome: 'pass', referee: { command: COMMAND, before: { result: 'fail' } } });
+  expect(done).toMatchObject({
+    outcome: 'pass',
+    referee: { command: `(${COMMAND}) && (sh check.sh)`, before: { result: 'fail' } },
+  });
   expect([contentOf(repo, 'refund.js'), contentOf(repo, FILE)]).toEqual([FIX, FULL_TESTS]);
-  expect(await team.rows()).toMatchObject([{ pattern: 'solo', success: true }]);
+  expect(await team.rows()).toMatchObject([{ pattern: 'solo', success: true, refereeBy: 'signed' }]);
 });
 
 it.each([
-  ['empties the signed tests', write(FILE, '')],
-  ['meets them and breaks the old suite', write('refund.js', 'exports.refund = (p, a) => (a > 0 ? p : 0);')],
-])('fails work that %s', async (_, move) => {
+  ['empties the signed tests', write(FILE, ''), 'checks-changed'],
+  [
+    'meets them and breaks the old suite',
+    write('refund.js', 'exports.refund = (p, a) => (a > 0 ? p : 0);'),
+    'fail',
+  ],
+])('does not pass work that %s', async (_, move, result) => {
   const { team, run } = await withAcceptance([write(FILE, FULL_TESTS), submit], [move]);
-  expect(await team.approve(run, 'gate')).toMatchObject({ status: 'failed', outcome: 'fail' });
+  expect((await team.approve(run, 'gate')).referee?.verdict?.result).toBe(result);
+});
+
+it('checks a follow-up to an unmerged run with the signed tests, on the branch as it is by then', async () => {
+  const lead = [write('refund.js', FIX), say('Capped.'), write('refund.js', `// Capped.\n${FIX}`)];
+  const { team, repo, run } = await withAcceptance([write(FILE, FULL_TESTS), submit], lead);
+  const denied = await team.deny(await team.approve(run, 'gate'), 'merge');
+  git(repo, 'commit', '--allow-empty', '-m', 'Meanwhile');
+  const next = await team.owner.send({ runId: denied.id, handle: 'lead', text: 'Add a comment.' });
+  const again = await team.approve(next, 'plan');
+  expect(again.referee).toMatchObject({ verdict: { result: 'pass' }, after: { restored: [] } });
+  await team.approve(again, 'merge');
+  expect(contentOf(repo, FILE)).toBe(FULL_TESTS);
 });
 
 it('goes on unverified, and without the tests, when the owner does not sign', async () => {

@@ -85,8 +85,8 @@ it('a Builder that claims success, has the tests skip, or exits before they run 
 
   expect(told('builder')).toContain('The disk shows no change of yours.');
   expect(told('builder')).toContain('`grep -q Math.min refund.js` was claimed to pass, and it failed');
-  expect(told('builder')).toContain('Skipped tests are not green');
-  expect(run.report).toContain('Only 1 of the 2 gating tests ran');
+  expect(told('builder')).toContain('no longer runs “test/refund.test.js › is capped”');
+  expect(run.report).toContain('ends without running');
   expect(run).toMatchObject({ status: 'failed', canOfferMerge: false });
   expect(team.requestsOf('lead.reviewer')).toEqual([]);
 });

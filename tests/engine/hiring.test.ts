@@ -77,9 +77,9 @@ describe('hires', () => {
     const run = await headcount.run({ ...MANAGED, repo: brokenRepository() });
     expect(linesOf(run, 'failed')).toEqual(['w failed lead']);
     expect(headcount.requestsOf('lead').at(-1)!.allText).toContain(
-      'failed before the work and failed after it',
+      'the referee fails: AssertionError [ERR_ASSERTION]: -1 == 5',
     );
-    expect(await headcount.rows()).toMatchObject([{ pattern: 'solo', success: false }]);
+    expect(await headcount.rows()).toMatchObject([{ pattern: 'solo', success: false, refereeBy: 'agent' }]);
   });
 
   test.each(['the tests pass', 'no such\0command'])(

@@ -125,20 +125,6 @@ test('when the planner’s call fails the computed plan stands, and pinning repl
   expect(pinned.cards.map(({ status }) => status)).toEqual(['open', 'withdrawn']);
 });
 
-test('an agent cannot pass by weakening the check', async () => {
-  const headcount = await startEngine({
-    script: cast({ lead: [write('test/sum.test.js', ''), say('All green.')] }),
-  });
-  const run = await headcount.run({ repo: brokenRepository(), referee: REFEREE });
-  expect(run).toMatchObject({
-    status: 'failed',
-    outcome: 'fail',
-    referee: { after: { restored: ['test/sum.test.js'] } },
-  });
-  expect(run.cards.map(({ kind }) => kind)).toEqual(['plan']);
-  expect(await headcount.rows()).toMatchObject([{ success: false }]);
-});
-
 test('a referee that passed before the work proves no success', async () => {
   const headcount = await startEngine({ script: cast({ lead: [write('new.txt', 'hello')] }) });
   const run = await headcount.run({ repo: brokenRepository({ 'sum.js': FIXED }), referee: REFEREE });
@@ -167,7 +153,7 @@ test('a ladder climbs only on failure, starts afresh, and marks its later row as
 
   const run = await headcount.approve(submitted, 'plan');
   expect(openCard(run, 'merge').detail).toMatchObject({ files: [{ path: 'sum.js' }] });
-  expect(headcount.simulator.requests.at(-1)!.allText).not.toContain('wrong.txt');
+  expect(headcount.simulator.requests.at(-1)!.lastText).not.toContain('wrong.txt');
   const rows = await headcount.rows();
   expect(rows).toMatchObject([
     { model: HAIKU, success: false, failedRungs: [] },

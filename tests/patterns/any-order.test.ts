@@ -51,6 +51,7 @@ const setting = fc.record({
 });
 
 function play(table: Table, moves: any[]) {
+  let repairsLeft = 2;
   for (const { who, report, work, passes, byOwner, ending, spent } of moves) {
     if (table.result) return;
     const pick = (handles: string[]) => handles[who % handles.length]!;
@@ -62,7 +63,7 @@ function play(table: Table, moves: any[]) {
     expect(outstanding, 'an unfinished pattern waits for something').not.toEqual([]);
     const handle = pick(outstanding);
     if (table.working.has(handle)) speak(handle);
-    else table.check(handle, passes ? 'pass' : 'fail');
+    else table.check(handle, passes ? 'pass' : 'fail', { canRepair: !passes && repairsLeft-- > 0 });
     expect(table.board.phase).not.toBe('');
   }
 }
@@ -81,7 +82,7 @@ describe.each(Object.keys(PATTERNS) as (keyof typeof PATTERNS)[])('%s', (name) =
 
       const conversations = [...table.members.keys()].map((handle) => table.told(handle));
       expect(conversations.flat().length).toBeLessThanOrEqual(MOST_TURNS[name](width));
-      expect(conversations.flat().join()).not.toContain(CHECK_OUTPUT);
+      if (brief.referee?.hidden) expect(conversations.flat().join()).not.toContain(CHECK_OUTPUT);
       for (const [first] of conversations.filter((messages) => messages.length > 0)) {
         expect(first).toContain(TASK);
         expect(first).toContain(brief.notes);

@@ -22,6 +22,25 @@ describe('with a command', () => {
     expect(open(2, refereeOf('fail', true)).told('entrant1')[0]).not.toContain('check.sh');
   });
 
+  it('lets an entrant repair its entry, but only the control once another has passed', () => {
+    const table = open(3);
+    for (const number of [1, 2, 3]) enter(table, number, 1);
+    expect(table.check('entrant2', 'fail', { canRepair: true })).toMatchObject([{ type: 'repair' }]);
+    table.report('entrant2', 'Mended.', change('mended'));
+    table.check('entrant2', 'pass');
+    expect(table.check('entrant3', 'fail', { canRepair: true })).toEqual([]);
+    expect(table.check('entrant1', 'fail', { canRepair: true })).toMatchObject([{ type: 'repair' }]);
+  });
+
+  it('prefers a dear pass to a cheap entry that changed the checks, which makes no row', () => {
+    const table = open(2);
+    enter(table, 1, 1);
+    enter(table, 2, 9);
+    expect(table.check('entrant1', 'pass', { restored: ['check.sh'], loosened: ['check.sh'] })).toEqual([]);
+    table.check('entrant2', 'pass');
+    expect(table.result!.report).toContain('@lead.entrant2 won');
+  });
+
   it('prefers a dear entry that passes to a cheap one that only says so', () => {
     const table = open(2);
     enter(table, 1, 1);

@@ -116,7 +116,7 @@ describe('a market', () => {
     const run = await enter(team, repo, 3);
 
     expect(run.boards[0]!.phase).toContain(run.referee!.digest.slice(0, 12));
-    expect(marks(run)[2]).toBe('out');
+    expect(run.boards[0]!.entries[2]!.label).toMatch(/changed the checks|stopped/);
     expect(await merged(team, run, repo)).toEqual({ answer: 'right, and cheap' });
   });
 

@@ -132,7 +132,7 @@ describe.each([
   });
 
   test('the report opens on the task type with most rows, and follows new rows', async () => {
-    expect(await payoffReport(db)).toEqual({ taskTypes: [], selected: null });
+    expect(await payoffReport(db)).toEqual({ taskTypes: [], selected: null, unvouchedRows: 0 });
     await add(Buffer.from(formatPayoffCsv([row({ taskType: 'tests' }), ...tries(1, 2)])));
     expect((await payoffReport(db)).selected).toMatchObject({ taskType: 'bugfix', rows: 2 });
     expect((await payoffReport(db, 'tests')).selected).toMatchObject({ taskType: 'tests', rows: 1 });

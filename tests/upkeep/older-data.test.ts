@@ -75,6 +75,9 @@ async function expectAllToGoOn(target: Installation, repo: string) {
     const now = JSON.parse(JSON.stringify(await (owner as any)[name](input)));
     const kept = KEPT[name];
     if (kept) expect(kept(now), name).toMatchObject(kept(answer) as object);
+    // A manager's command and a judge's pick no longer count there, and are still in the export.
+    else if (name === 'payoff')
+      expect([now.selected.rows, now.unvouchedRows]).toEqual([answer.selected.rows - 2, 2]);
     // Spend is shown for the last days alone.
     else if (!name.startsWith('spend'))
       expect(namesIn(now), name).toEqual(expect.arrayContaining(namesIn(answer)));

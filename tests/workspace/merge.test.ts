@@ -4,7 +4,7 @@ import path from 'node:path';
 import { expect, test } from 'vitest';
 import { tempDir } from '../support/folder';
 import { git, writeFiles } from '../support/repository';
-import { never, sh, startTeam, tempRepository } from './support';
+import { sh, startTeam, tempRepository } from './support';
 
 const FILES = { 'a.txt': 'one\n', 'b.txt': 'two\n', '.gitignore': '*.local\n' };
 

@@ -14,6 +14,7 @@ import { RefreshOnChange } from '@/components/shell/refresh-on-change';
 import { buttonStyle } from '@/components/ui/button-style';
 import { LinkButton } from '@/components/ui/link-button';
 import { EmptyState, Page } from '@/components/ui/page';
+import { describeUnvouched } from '@/lib/payoff/row';
 import { requireOwner } from '@/lib/server/session';
 
 export const metadata = { title: 'Payoff' };
@@ -21,7 +22,7 @@ export const metadata = { title: 'Payoff' };
 export default async function PayoffPage(props: QueryProps) {
   const owner = await requireOwner();
   const { type: taskType } = await queryOf(props);
-  const { taskTypes, selected } = await owner.payoff({ taskType }).catch(orNotFound);
+  const { taskTypes, selected, unvouchedRows } = await owner.payoff({ taskType }).catch(orNotFound);
   return (
     <Page
       title="Payoff"
@@ -31,7 +32,7 @@ export default async function PayoffPage(props: QueryProps) {
           <ForOwners>
             <ImportDialog />
           </ForOwners>
-          {selected && (
+          {(selected || unvouchedRows > 0) && (
             <a href="/payoff/export" download className={buttonStyle()}>
               <Download /> Export CSV
             </a>
@@ -40,6 +41,7 @@ export default async function PayoffPage(props: QueryProps) {
       }
     >
       <RefreshOnChange />
+      {unvouchedRows > 0 && <p className="text-muted">{describeUnvouched(unvouchedRows)}</p>}
       {selected ? (
         <>
           <TaskTypePicker

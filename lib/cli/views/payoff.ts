@@ -3,6 +3,7 @@ import { plural } from '@/lib/core/text';
 import type { BadRow } from '@/lib/payoff/csv';
 import type { ImportReport } from '@/lib/payoff/import';
 import type { PayoffReport, TaskTypeReport } from '@/lib/payoff/report';
+import { describeUnvouched } from '@/lib/payoff/row';
 import type { ReplayReport, ReplayTotals } from '@/lib/planner/replay';
 import { describeChance, describeShape, lines, paragraphs, table } from './layout';
 
@@ -20,9 +21,13 @@ function againstSolo(shapeId: string, { comparisons }: TaskTypeReport): string {
   return `${verdict}: ${points(mean)} points (${points(low)} to ${points(high)})`;
 }
 
-export function describePayoff({ taskTypes, selected }: PayoffReport): string {
+export function describePayoff({ taskTypes, selected, unvouchedRows }: PayoffReport): string {
+  const leftOut = unvouchedRows > 0 && describeUnvouched(unvouchedRows);
   if (!selected)
-    return 'No payoff rows yet. Finish a run with a referee, or use `headcount payoff import FILE`.';
+    return lines(
+      'No payoff rows yet. Finish a run with a referee, or use `headcount payoff import FILE`.',
+      leftOut,
+    );
   const others = taskTypes.map(({ name }) => name).filter((name) => name !== selected.taskType);
   return paragraphs(
     `${selected.taskType}: ${plural(selected.rows, 'row')} over ${plural(selected.tasks, 'task')}`,
@@ -38,6 +43,7 @@ export function describePayoff({ taskTypes, selected }: PayoffReport): string {
     ),
     lines(
       selected.shapesLeftOut > 0 && `${plural(selected.shapesLeftOut, 'shape')} with fewer rows left out.`,
+      leftOut,
       others.length > 0 && `Other task types, for --type: ${others.join(', ')}`,
     ),
   );
