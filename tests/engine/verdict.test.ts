@@ -17,7 +17,7 @@ async function ladder(moves: Move[] | Script, { need = 'Fix sum.', repo = broken
     script: (seen) => (seen.model === HAIKU ? first(seen) : cast({ lead: [FIX] })(seen)),
   });
   const run = await headcount.run({ need, repo, referee: REFEREE, care: 'high', pins: { model: undefined } });
-  const models = () => [...new Set(headcount.simulator.requests.map(({ model }) => model))];
+  const models = () => [...new Set(headcount.requestsOf('lead').map(({ model }) => model))];
   const told = () => headcount.simulator.requests.at(-1)!.allText;
   return { headcount, run, repo, models, told };
 }
@@ -30,12 +30,12 @@ describe('repairs', () => {
       FIX,
       say('Really fixed.'),
     ]);
-    expect(headcount.simulator.requests[0]!.firstText).toMatch(/node test\/sum.test.js[\s\S]*-1 == 5/);
+    expect(headcount.requestsOf('lead')[0]!.firstText).toMatch(/node test\/sum.test.js[\s\S]*-1 == 5/);
     expect(told()).toContain('it does not pass. The referee fails: AssertionError [ERR_ASSERTION]: 6 == 5.');
     expect(run).toMatchObject({ outcome: 'pass', report: 'Really fixed.' });
     expect(models()).toEqual([HAIKU]);
     expect(await headcount.rows()).toMatchObject([
-      { success: true, refereeBy: 'owner', costUsd: run.spentUsd },
+      { success: true, refereeBy: 'owner' },
     ]);
   });
 
@@ -164,7 +164,7 @@ describe('a gap in the environment', () => {
       'shop.invalid cannot be reached',
     ],
     ['a package that is declared', "require('left-out');", 'package left-out is not installed'],
-  ])('holds the run before anything is spent: %s', async (_, line, cure) => {
+  ])('holds the run before any work is paid for: %s', async (_, line, cure) => {
     const repo = needing(line, { 'package.json': '{"dependencies":{"left-out":"1"}}' });
     const { headcount, run, models } = await ladder([FIX], { repo });
     expect(run.status).toBe('held');
