@@ -7,6 +7,10 @@ const NEEDS = {
   bubblewrap: ['bwrap'],
   postgresql: ['initdb'],
   chromium: ['chromium', 'chromium-browser', 'google-chrome'],
+  'python3-pytest': ['pytest-3', 'pytest'],
+  'golang-go': ['go'],
+  make: ['make'],
+  cargo: ['cargo'],
 };
 
 const missing = Object.keys(NEEDS).filter((name) => !NEEDS[name].some(findProgram));

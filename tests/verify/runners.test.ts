@@ -246,6 +246,7 @@ test("Go's tests are listed, and its output stays as short as it was", async () 
       import "testing"
       func TestAdds(t *testing.T) { t.Log("chatter"); t.Run("small ones", func(t *testing.T) {}) }
       func TestBreaks(t *testing.T) { t.Error("one is not two") }
+      func TestPrints(t *testing.T) { print("no end of line") }
       func TestLater(t *testing.T) { t.Skip() }`,
     'broken/a_test.go': 'package broken\nimport "testing"\nfunc TestA(t *testing.T) { nothing() }',
     'early/a_test.go': `package early
@@ -263,6 +264,7 @@ func TestUnreached(t *testing.T) {}`,
     'sums/a_test.go › TestAdds': 'pass',
     'sums/a_test.go › TestAdds › small_ones': 'pass',
     'sums/a_test.go › TestBreaks': 'fail',
+    'sums/a_test.go › TestPrints': 'pass',
     'sums/a_test.go › TestLater': 'skip',
     'broken › package example.com/m/broken': 'whole fail',
     'early › package example.com/m/early': 'whole pass',

@@ -27,7 +27,7 @@ function line(raw) {
   if (message?.reason) return hasOwnFormat && process.stdout.write(`${raw}\n`);
 
   const text = stripVTControlCharacters(raw);
-  const [, docs, program] = /^ +(?:Doc-tests (\S+)|Running .*?([\w-]+-[0-9a-f]{16})\b.*)$/.exec(text) ?? [];
+  const [, docs, program] = / {3}(?:Doc-tests (\S+)|Running .*?([\w-]+-[0-9a-f]{16})\b.*)$/.exec(text) ?? [];
   // One that Cargo has not announced is run by a test.
   const target = targets.get(docs?.replace(/-/g, '_') ?? program);
   if (target) {

@@ -42,13 +42,20 @@ function line(text) {
     readPlain(output);
     return print(output);
   }
-  const { Action: action, Test: name, Output: output } = event;
+  const { Action: action, Output: output } = event;
   const pack = packageOf(event.Package);
+  // Before Go 1.20, a test that ends the process is given its package's result.
+  if (['ok  ', 'FAIL'].some((word) => output?.startsWith(`${word}\t${event.Package}\t`))) pack.isOver = true;
+  const name = pack.isOver ? undefined : event.Test;
   if (name && !pack.tests.has(name)) pack.tests.set(name, { output: [] });
   const subject = name ? pack.tests.get(name) : pack;
   if (output) {
     if (isVerbose) print(output);
     if (output.startsWith('FAIL\t')) readPlain(output);
+    // Nor is a result understood there when it follows output with no end of line.
+    const [, result, title] = /.--- (PASS|FAIL|SKIP): (\S+) \(/.exec(output.trimStart()) ?? [];
+    const ended = pack.tests.get(title);
+    if (ended) Object.assign(ended, { status: result.toLowerCase() }, result === 'FAIL' && { hasFailed: true });
     if (!PROGRESS.test(output)) subject.output.push(output);
     return;
   }

@@ -66,7 +66,8 @@ exports.attach = ({ exports: Mocha }) => {
   }
   const { emit } = Mocha.Runner.prototype;
   Mocha.Runner.prototype.emit = function (...args) {
-    if (run && this.suite === run.suite) listen(...args);
+    if (run && args[0] === 'start' && this.suite === run.suite) run.runner = this;
+    if (run && this === run.runner) listen(...args);
     return emit.apply(this, args);
   };
 };
