@@ -7,7 +7,7 @@ const NEEDS = {
   bubblewrap: ['bwrap'],
   postgresql: ['initdb'],
   chromium: ['chromium', 'chromium-browser', 'google-chrome'],
-  'python3-pytest': ['pytest-3', 'pytest'],
+  'python3-pytest': ['pytest-3'],
   'golang-go': ['go'],
   make: ['make'],
   cargo: ['cargo'],

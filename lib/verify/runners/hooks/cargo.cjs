@@ -30,11 +30,12 @@ function line(raw) {
   const [, docs, program] = / {3}(?:Doc-tests (\S+)|Running .*?([\w-]+-[0-9a-f]{16})\b.*)$/.exec(text) ?? [];
   // One that Cargo has not announced is run by a test.
   const target = targets.get(docs?.replace(/-/g, '_') ?? program);
+  // A test that ended the process left its line open, and this one goes on from there.
+  if (binary) read(text);
   if (target) {
     finish();
     binary = { ...target, isDocs: !!docs, tests: new Map(), said: new Map(), depth: 0, output: '' };
-  } else if (binary) read(text);
-  else if (errors.length < 4000 && (errors || /^error\b/.test(text))) errors += `${text}\n`;
+  } else if (!binary && errors.length < 4000 && (errors || /^error\b/.test(text))) errors += `${text}\n`;
   const isCargos = !binary || target || /^error: /.test(text);
   if (!isQuiet || !CHATTER.test(text)) process[isCargos ? 'stderr' : 'stdout'].write(`${raw}\n`);
 }

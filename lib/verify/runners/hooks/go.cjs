@@ -55,7 +55,7 @@ function line(text) {
     // Nor is a result understood there when it follows output with no end of line.
     const [, result, title] = /.--- (PASS|FAIL|SKIP): (\S+) \(/.exec(output.trimStart()) ?? [];
     const ended = pack.tests.get(title);
-    if (ended) Object.assign(ended, { status: result.toLowerCase() }, result === 'FAIL' && { hasFailed: true });
+    if (isRunning(ended?.status)) ended.status = result.toLowerCase();
     if (!PROGRESS.test(output)) subject.output.push(output);
     return;
   }
@@ -66,7 +66,8 @@ function line(text) {
 }
 
 /** With -count, one failure is enough. A test that was running when its package passed did not itself pass. */
-const isFailed = ({ hasFailed, status }) => hasFailed || status === 'run' || status === 'cont';
+const isFailed = ({ hasFailed, status }) => hasFailed || status === 'fail' || isRunning(status);
+const isRunning = (status) => status === 'run' || status === 'cont';
 const isResult = (text) => /^\s*--- (FAIL|PASS|SKIP): /.test(text);
 
 function summary({ tests, output, status }) {
