@@ -31,7 +31,7 @@ function RefereeSettings({ draft, change }: DraftProps) {
     <Group title="More on the referee" values={[draft.protect, draft.timeoutMinutes, draft.packages]}>
       <Field
         label="Protect"
-        hint="Globs, one a line, restored before each check. The usual test files always are."
+        hint="Globs, one a line, that count as checks. Tests and their settings always do."
       >
         <Textarea {...bind('protect')} className="font-mono" />
       </Field>

@@ -29,7 +29,11 @@ export const withSettings = (command: Command): Command =>
     .option('--referee <command>', 'decides success, such as "npm test"; "" for none')
     .option('--timeout <minutes>', 'how long a referee may take (default: 20)')
     .option('--package <dir=command>', 'a further referee, run in that folder; repeatable', repeated)
-    .option('--protect <glob>', "the referee's files, restored before each check; repeatable", repeated)
+    .option(
+      '--protect <glob>',
+      'files that count as checks, beyond those that are found; repeatable',
+      repeated,
+    )
     .option(
       '--copy <path>',
       'an ignored file or folder to copy in, which agents can read; repeatable',

@@ -34,9 +34,7 @@ describe('repairs', () => {
     expect(told()).toContain('it does not pass. The referee fails: AssertionError [ERR_ASSERTION]: 6 == 5.');
     expect(run).toMatchObject({ outcome: 'pass', report: 'Really fixed.' });
     expect(models()).toEqual([HAIKU]);
-    expect(await headcount.rows()).toMatchObject([
-      { success: true, refereeBy: 'owner' },
-    ]);
+    expect(await headcount.rows()).toMatchObject([{ success: true, refereeBy: 'owner' }]);
   });
 
   test('after two the ladder climbs, and the next model is told what was tried', async () => {

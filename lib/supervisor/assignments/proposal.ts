@@ -55,7 +55,7 @@ export function propose(state: RunState, job: Proposal): Assignment {
       labels: plan.labels,
       base: job.start,
       referee: job.signed ?? null,
-      isQuestion: isQuestion(task, plan.taskType),
+      isQuestion: !referee?.isFinal && isQuestion(task, plan.taskType),
       options: job.options ?? null,
       judge: judge === null ? null : { criteria: judge, digest: digestOf([judge, plan.model]) },
     },
