@@ -55,7 +55,7 @@ async function replay(commit: string) {
   });
   moves = [
     use('write_file', { path: 'commit.base64', content: patch }),
-    use('bash', { command: 'base64 -d commit.base64 | git apply --index; rm commit.base64' }),
+    use('bash', { command: 'base64 -d commit.base64 | git apply; rm commit.base64' }),
   ];
   const need = await git('log', '-1', '--format=%s', commit);
   const pins = { pattern: 'solo', model: 'claude-sonnet-5-6', budgetUsd: 50 } as const;
