@@ -1,9 +1,10 @@
 import { ChevronRight } from 'lucide-react';
 import { Fragment, useMemo, useState } from 'react';
-import { Decoration, Diff as DiffTable, type FileData, Hunk, parseDiff } from 'react-diff-view';
+import { Decoration, Diff as DiffTable, Hunk, parseDiff } from 'react-diff-view';
 import { useTokens } from '@/components/patch/use-tokens';
 import 'react-diff-view/style/index.css';
 import { Callout } from '@/components/ui/callout';
+import { nameOf, patchOf, remarksOn } from '@/lib/workspace/patch';
 import type { Diff, FileChange } from '@/lib/workspace/types';
 import { useLineComments } from './use-line-comments';
 import './diff-viewer.css';
@@ -12,15 +13,20 @@ import './diff-viewer.css';
 const MAX_UNFOLDED_FILES = 15;
 const MAX_UNFOLDED_LINES = 400;
 
-function FilePatch({ path, patch }: { path: string; patch: FileData | undefined }) {
-  const commenting = useLineComments(path, patch?.hunks ?? []);
-  const tokens = useTokens(path, patch?.hunks ?? []);
-  if (!patch?.hunks.length) return <p className="border-t px-3 py-2 text-muted">No lines to show.</p>;
+const Remark = ({ children }: { children: string }) => (
+  <p className="border-t px-3 py-2 text-muted">{children}</p>
+);
+
+function FilePatch({ path, patch }: { path: string; patch: string }) {
+  const hunks = useMemo(() => parseDiff(patch).flatMap((part) => part.hunks), [patch]);
+  const commenting = useLineComments(path, hunks);
+  const tokens = useTokens(path, hunks);
+  if (hunks.length === 0) return <Remark>No lines to show.</Remark>;
   return (
     <DiffTable
       viewType="unified"
-      diffType={patch.type}
-      hunks={patch.hunks}
+      diffType="modify"
+      hunks={hunks}
       tokens={tokens}
       className="border-t text-xs"
       {...commenting}
@@ -39,7 +45,7 @@ function FilePatch({ path, patch }: { path: string; patch: FileData | undefined 
   );
 }
 
-function FileDiff({ file, patch, unfolded }: { file: FileChange; patch?: FileData; unfolded: boolean }) {
+function FileDiff({ file, patch, unfolded }: { file: FileChange; patch: string | null; unfolded: boolean }) {
   const [open, setOpen] = useState(unfolded);
   return (
     <li className="overflow-hidden rounded-md border bg-surface">
@@ -50,18 +56,24 @@ function FileDiff({ file, patch, unfolded }: { file: FileChange; patch?: FileDat
         className="group flex w-full items-center gap-1.5 px-2 py-1.5 text-left font-mono text-xs -outline-offset-2 hover:bg-subtle"
       >
         <ChevronRight className="size-3.5 shrink-0 text-muted group-aria-expanded:rotate-90" />
-        <span className="wrap-anywhere flex-1">{file.path}</span>
+        <span className="wrap-anywhere flex-1">{nameOf(file)}</span>
+        <span className="font-sans text-muted">{remarksOn(file).join(' · ')}</span>
         <span className="text-good">+{file.added}</span>
         <span className="text-bad">−{file.removed}</span>
       </button>
-      {open && <FilePatch path={file.path} patch={patch} />}
+      {open && patch && <FilePatch path={file.path} patch={patch} />}
+      {open && !patch && (
+        <Remark>Too large to show here. To read it, make a copy with headcount checkout.</Remark>
+      )}
     </li>
   );
 }
 
-export default function DiffViewer({ diff }: { diff: Diff }) {
-  // Git lists files and patches in one order. Names are no guide, since it quotes the unusual ones.
-  const patches = useMemo(() => (diff.patch ? parseDiff(diff.patch) : []), [diff.patch]);
+/** The paths in `first` lead, in that order, and folded files come last. */
+export default function DiffViewer({ diff, first = [] }: { diff: Diff; first?: string[] }) {
+  const leading = new Map(first.map((path, index) => [path, index]));
+  const rank = ({ path, folded }: FileChange) => leading.get(path) ?? first.length + (folded ? 1 : 0);
+  const files = diff.files.toSorted((one, other) => rank(one) - rank(other));
   return (
     <div className="flex flex-col gap-2">
       {diff.truncated && (
@@ -70,12 +82,14 @@ export default function DiffViewer({ diff }: { diff: Diff }) {
         </Callout>
       )}
       <ul aria-label="Changed files" className="flex flex-col gap-2">
-        {diff.files.map((file, index) => (
+        {files.map((file, index) => (
           <FileDiff
-            key={file.path}
+            key={nameOf(file)}
             file={file}
-            patch={patches[index]}
-            unfolded={index < MAX_UNFOLDED_FILES && file.added + file.removed <= MAX_UNFOLDED_LINES}
+            patch={patchOf(diff, file)}
+            unfolded={
+              !file.folded && index < MAX_UNFOLDED_FILES && file.added + file.removed <= MAX_UNFOLDED_LINES
+            }
           />
         ))}
       </ul>

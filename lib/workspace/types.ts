@@ -47,10 +47,20 @@ export interface CommandResult {
   overLimit?: 'memory' | 'processes';
 }
 
+/** A rename is a deletion and an addition. Cards stored by version 0.1 have only the first three fields. */
 export interface FileChange {
   path: string;
   added: number;
   removed: number;
+  /** The name as git quotes it, when `path` would mislead: it has control characters, or is not UTF-8. */
+  quoted?: string;
+  /** Git's modes, before and after. Null where there is no such file. */
+  modes?: [string | null, string | null];
+  binary?: true;
+  /** Why its lines are shown only when asked for. */
+  folded?: 'generated' | 'huge';
+  /** Where its own patch starts and ends in the diff's, in UTF-16 units. Absent when it did not fit. */
+  span?: [number, number];
 }
 
 export interface Diff {
@@ -81,7 +91,9 @@ export interface Repository {
   commit: string;
 }
 
-export type MergeResult = { merged: true; commit: string } | { merged: false; explanation: string };
+/** `note` is a sentence for the owner, with its cure. */
+export type MergeResult =
+  { merged: true; commit: string; note?: string } | { merged: false; explanation: string };
 
 /** One agent's own repository. Mistakes an agent can mend are thrown as a `Problem`. */
 export interface Checkout {

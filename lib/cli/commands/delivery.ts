@@ -20,9 +20,10 @@ function addAnswers(program: Command): void {
   program
     .command('review <card>')
     .description('print all that a merge card would bring into its branch')
-    .action(async (cardId: string) => {
+    .option('--unfold', 'print generated and huge files too')
+    .action(async (cardId: string, options: { unfold?: boolean }) => {
       const diff = await call('cardDiff', { cardId });
-      print(diff, describeDiff);
+      print(diff, () => describeDiff(diff, options));
       if (diff.truncated) progress('This is not every line. For the rest, use `headcount checkout`.');
     });
 

@@ -103,9 +103,10 @@ export function addRunCommands(program: Command): void {
   program
     .command('diff <run> [handle]')
     .description("print a run's change, or one agent's work so far")
-    .action(async (runId: string, handle?: string) => {
+    .option('--unfold', 'print generated and huge files too, as is done when the output is redirected')
+    .action(async (runId: string, handle: string | undefined, { unfold = !process.stdout.isTTY }) => {
       const diff = await call('diff', { runId, handle });
-      printPatch(diff, describeDiff(diff));
+      printPatch(diff, describeDiff(diff, { unfold }));
       if (diff.truncated) progress('The change is over the size limit, so some files are left out.');
     });
 

@@ -1,7 +1,8 @@
 import { formatUsd } from '@/lib/core/money';
 import { oneLine, plural } from '@/lib/core/text';
 import type { RunSummary, RunView, TrafficLine } from '@/lib/owner/views';
-import type { Diff } from '@/lib/workspace/types';
+import { nameOf, patchOf, remarksOn } from '@/lib/workspace/patch';
+import type { Diff, FileChange } from '@/lib/workspace/types';
 import { describeCard } from './card';
 import { describeChecks, describeDelivery } from './delivery';
 import { indent, lines, paragraphs, table } from './layout';
@@ -34,7 +35,19 @@ export function describeLive(run: RunView): string {
   );
 }
 
-export const describeDiff = ({ patch }: Diff): string => patch || 'No files have changed.';
+/** Names the files whose lines it leaves out, above the patch, where `git apply` passes over them. */
+export function describeDiff(diff: Diff, { unfold = false } = {}): string {
+  if (diff.files.length === 0) return 'No files have changed.';
+  const isShown = (file: FileChange) => file.span && (unfold || !file.folded);
+  const mention = (file: FileChange) => {
+    const remarks = [`+${file.added} -${file.removed}`, ...remarksOn(file)].join(', ');
+    return `# ${file.span ? 'Folded' : 'Too large to print'}: ${nameOf(file)} (${remarks})\n`;
+  };
+  return [
+    ...diff.files.filter((file) => !isShown(file)).map(mention),
+    ...diff.files.filter(isShown).map((file) => patchOf(diff, file)),
+  ].join('');
+}
 
 export const describeRuns = (runs: RunSummary[]): string =>
   runs.length === 0

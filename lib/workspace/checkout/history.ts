@@ -9,6 +9,8 @@ import { clip, storable } from '@/lib/core/text';
 import { removeTree } from '@/lib/workspace/disk';
 import { git, packFrom } from '@/lib/workspace/git';
 import { DIFF_FORMAT, readDiff } from '@/lib/workspace/store/diff';
+import { marksAt } from '@/lib/workspace/store/generated';
+import { withFork } from '@/lib/workspace/store/lineage';
 import { commitName, type Store } from '@/lib/workspace/store/store';
 import type { Diff } from '@/lib/workspace/types';
 import type { Room } from './room';
@@ -86,13 +88,16 @@ export async function bringIn(room: Room, store: Store, commit: string, keepConf
   if (merged === head) return { conflicts: [] };
   if (!clean && !keepConflicts) return merged;
 
-  const target = clean ? merged : commit;
-  const { stdin, stdout, ended } = startScript(room, MERGE, [target]);
+  // The checkout's git knows nothing of deliveries, so each side must descend from the fork.
+  const targets = clean
+    ? [merged]
+    : [await withFork(store, head, commit), await withFork(store, commit, head)];
+  const { stdin, stdout, ended } = startScript(room, MERGE, targets);
   const [{ exitCode, stderr }] = await Promise.all([
     ended,
     buffer(stdout),
     // If the pack breaks off, the script fails and says why.
-    pipeline(packFrom(store.dir, [target], [head]), stdin).catch(() => {}),
+    pipeline(packFrom(store.dir, targets, [head]), stdin).catch(() => {}),
   ]);
   if (exitCode !== 0) throw refused(`Git could not bring in ${commit}: ${stderr}`);
   if (!clean) return merged;
@@ -108,8 +113,8 @@ export async function diffSince(room: Room, store: Store, base: string): Promise
   const args = [await room.lastSaved(), ...mounts.map((m) => room.sandbox.pathOf(m)), ...DIFF_FORMAT, base];
   try {
     const { stdout, ended } = startScript(room, DIFF, args, { writable: false, mounts });
-    const [diff, { exitCode, stderr }] = await Promise.all([readDiff(stdout), ended]);
-    if (exitCode !== 0 && !diff.truncated) throw refused(`Git could not compare the checkout: ${stderr}`);
+    const [diff, { exitCode, stderr }] = await Promise.all([readDiff(stdout, marksAt(store, base)), ended]);
+    if (exitCode !== 0) throw refused(`Git could not compare the checkout: ${stderr}`);
     return diff;
   } finally {
     await removeTree(scratch.host);

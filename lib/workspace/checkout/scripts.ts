@@ -92,10 +92,10 @@ echo "$head"
 printf '%s\\n' "$head" "^$saved" | git pack-objects --revs --stdout -q --window=0 --threads=1
 `;
 
-/** Takes a commit, and on stdin the pack that holds it. Conflicts are left marked in the files. */
+/** Takes commits to merge in turn, and on stdin their pack. Conflicts are left marked in the files. */
 export const MERGE = `${RECLAIM}
 git index-pack --stdin >/dev/null
-git merge --quiet --no-edit "$1" >&2 || [[ -f .git/MERGE_HEAD ]]
+for commit; do git merge --quiet --no-edit "$commit" >&2 || [[ -f .git/MERGE_HEAD ]]; done
 `;
 
 export const TAKE_PACK = `${RECLAIM}

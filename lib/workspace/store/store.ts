@@ -8,6 +8,8 @@ import { writeAtomically } from '@/lib/workspace/disk';
 import { type GitOptions, git, ownerSettings, splitAtNul, startGit, streamGit } from '@/lib/workspace/git';
 import type { Diff } from '@/lib/workspace/types';
 import { DIFF_FORMAT, readDiff } from './diff';
+import { marksAt } from './generated';
+import { AS_DELIVERED, descendsFrom } from './lineage';
 import { copyTags } from './tags';
 import { parseTree, type TreeEntry } from './tree-entry';
 
@@ -158,19 +160,19 @@ export class Store {
 
   async diff(from: string, to: string): Promise<Diff> {
     await this.require(from, to);
-    return readDiff(streamGit(this.dir, ['diff-tree', '-r', ...DIFF_FORMAT, from, to]));
+    return readDiff(streamGit(this.dir, ['diff-tree', '-r', ...DIFF_FORMAT, from, to]), marksAt(this, from));
   }
 
   /** Null when the two share no history. */
   async mergeBase(first: string, second: string): Promise<string | null> {
     const [one, other] = await Promise.all([this.resolve(first), this.resolve(second)]);
     if (one === other) return one;
-    return (await startGit(this.dir, ['merge-base', first, second])).stdout || null;
+    return (await startGit(this.dir, ['merge-base', first, second], { env: AS_DELIVERED })).stdout || null;
   }
 
   async mergeTrees(ours: string, theirs: string): Promise<{ tree: string; conflicts: string[] }> {
     const args = ['merge-tree', '--write-tree', '--name-only', '--no-messages', '-z', ours, theirs];
-    const { stdout, stderr, exitCode } = await startGit(this.dir, args);
+    const { stdout, stderr, exitCode } = await startGit(this.dir, args, { env: AS_DELIVERED });
     const [tree, ...conflicts] = splitAtNul(stdout);
     if (!tree || (exitCode !== 0 && conflicts.length === 0)) throw refused(`Git could not merge: ${stderr}`);
     return { tree, conflicts };
@@ -180,7 +182,7 @@ export class Store {
   async merge(ours: string, theirs: string, message: string): Promise<string | { conflicts: string[] }> {
     const base = await this.mergeBase(ours, theirs);
     if (base?.startsWith(theirs)) return ours;
-    if (base === ours) return this.resolve(theirs);
+    if (base === ours && (await descendsFrom(this, theirs, ours))) return this.resolve(theirs);
     const { tree, conflicts } = await this.mergeTrees(ours, theirs);
     return conflicts.length > 0 ? { conflicts } : this.commit(tree, [ours, theirs], message);
   }

@@ -1,3 +1,5 @@
+import { unquote } from '@/lib/workspace/patch';
+
 export interface TreeEntry {
   path: string;
   mode: string;
@@ -7,28 +9,27 @@ export interface TreeEntry {
 }
 
 const NO_OBJECT = '0'.repeat(40);
-const ESCAPES: Record<string, string> = { a: '\x07', b: '\b', t: '\t', n: '\n', v: '\v', f: '\f', r: '\r' };
 
 export const removal = (entry: TreeEntry): TreeEntry => ({ ...entry, mode: '0', object: NO_OBJECT });
 
 export const isSubmodule = (entry: TreeEntry): boolean => entry.mode === '160000';
 
-function unquote(name: string): string {
-  if (!name.startsWith('"')) return name;
-  const bytes = name
-    .slice(1, -1)
-    .replace(/\\([0-7]{3}|.)/g, (_, code: string) =>
-      code.length === 3 ? String.fromCharCode(Number.parseInt(code, 8)) : (ESCAPES[code] ?? code),
-    );
-  return Buffer.from(bytes, 'latin1').toString();
-}
+/** Text from bytes that were read as Latin-1. */
+export const decode = (bytes: string): string => Buffer.from(bytes, 'latin1').toString();
+
+/** Reads what `git diff-tree -r -z --raw` prints. A mode is null where there is no such file. */
+export const parseChanges = (listing: string) =>
+  Array.from(listing.matchAll(/:(\d+) (\d+) [^\0]+\0([^\0]+)\0/gy), ([, before, after, name = '']) => {
+    const modeOf = (mode = '') => (Number(mode) ? mode : null);
+    return { name, modes: [modeOf(before), modeOf(after)] as [string | null, string | null] };
+  });
 
 /** Reads what `git ls-tree` prints with `core.quotePath` on. */
 export const parseTree = (listing: string): TreeEntry[] =>
   Array.from(
     listing.matchAll(/^(\d+) \w+ (\w+)\t(.+)$/gm),
     ([, mode = '', object = '', quotedPath = '']) => ({
-      path: unquote(quotedPath),
+      path: decode(unquote(quotedPath)),
       mode,
       object,
       quotedPath,
