@@ -4,6 +4,9 @@ import { prepare, run } from './project.mjs';
 /** Debian's package for each thing the tests run, and the programs that show it is there. */
 const NEEDS = {
   git: ['git'],
+  'openssh-client': ['ssh-keygen'],
+  gpg: ['gpg'],
+  'gpg-agent': ['gpg-agent'],
   bubblewrap: ['bwrap'],
   postgresql: ['initdb'],
   chromium: ['chromium', 'chromium-browser', 'google-chrome'],

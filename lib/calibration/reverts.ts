@@ -37,7 +37,14 @@ async function patchIds(repository: string, diffs: string[], ...options: string[
 async function readLastWords(repository: string, tip: string, changes: Merged[]) {
   const history = await commitsOf(repository, ['--topo-order', '--reverse', `-${COMMITS_READ}`, tip]);
   const commits = history.map(({ commit }) => commit);
-  const works = changes.map(({ commit, base }) => `${commit} ${base}`);
+  // Work that was merged as one commit left its own in the team's store.
+  const found = await readGit(
+    repository,
+    ['cat-file', '--batch-check'],
+    changes.map(({ commit }) => commit),
+  );
+  const isHere = ({ commit }: Merged) => found.includes(`${commit} commit`);
+  const works = changes.map((each) => (isHere(each) ? `${each.commit} ${each.base}` : each.mergedAs));
   const [made, undone, ofWorks, ofCommits] = await Promise.all([
     patchIds(repository, works),
     patchIds(repository, works, '-R'),
@@ -54,12 +61,13 @@ async function readLastWords(repository: string, tip: string, changes: Merged[])
   });
 
   return changes.map((change) => {
+    const work = isHere(change) ? change.commit : change.mergedAs;
     const makers = new Set<string | undefined>([change.commit, change.mergedAs]);
     const undoers = new Set<string | undefined>();
     let last: LastWord | null = null;
     for (const { commit, reverts, patch } of steps) {
-      const isUndone = patch === undone.get(change.commit) || reverts.some((each) => makers.has(each));
-      const isMade = patch === made.get(change.commit) || reverts.some((each) => undoers.has(each));
+      const isUndone = patch === undone.get(work) || reverts.some((each) => makers.has(each));
+      const isMade = patch === made.get(work) || reverts.some((each) => undoers.has(each));
       if (!isUndone && !isMade && !makers.has(commit)) continue;
       (isUndone ? undoers : makers).add(commit);
       last = { commit, isUndone };

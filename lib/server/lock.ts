@@ -1,10 +1,11 @@
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
-import { mkdir, mkdtemp, readdir, rename, rm, symlink } from 'node:fs/promises';
+import { mkdir, mkdtemp, readdir, rename, rm } from 'node:fs/promises';
 import { connect, createServer } from 'node:net';
 import path from 'node:path';
 import { text } from 'node:stream/consumers';
 import { refused } from '@/lib/core/problem';
+import { viaShortPath } from '@/lib/core/socket-path';
 import type { Fingerprints } from './environment';
 
 // The lock is the folder `lock`, holding one Unix socket on which its holder listens. The kernel closes
@@ -26,23 +27,10 @@ export interface Lock {
   release(): Promise<void>;
 }
 
-const MAX_SOCKET_PATH_BYTES = 100;
 const ANSWER_TIMEOUT_MS = 60_000;
 
 const hasCode = (error: unknown, ...codes: string[]): boolean =>
   error instanceof Error && 'code' in error && codes.includes(String(error.code));
-
-/** A socket's path must be short, so a long one is reached through a passing link. */
-async function viaShortPath<T>(socket: string, use: (socket: string) => Promise<T>): Promise<T> {
-  if (Buffer.byteLength(socket) <= MAX_SOCKET_PATH_BYTES) return use(socket);
-  const folder = await mkdtemp('/tmp/headcount-');
-  try {
-    await symlink(path.dirname(socket), path.join(folder, 'to'));
-    return await use(path.join(folder, 'to', path.basename(socket)));
-  } finally {
-    await rm(folder, { recursive: true });
-  }
-}
 
 /** Null when nobody listens there any more. */
 async function ask(socket: string): Promise<Holder | null> {

@@ -6,6 +6,7 @@ import { ensureCheckout, findCheckout, removeCheckout } from './checkout/checkou
 import { extrasDigest } from './checkout/extras';
 import { cloneProject, updateIfCloned } from './clone';
 import { deliveriesFrom } from './delivery/delivery';
+import { settleAbandoned } from './delivery/landing/landing';
 import { removeTree } from './disk';
 import { inTurn } from './queue';
 import { branchTip, commitAt } from './repository';
@@ -34,6 +35,7 @@ export async function openWorkspace(options: Options): Promise<Workspace> {
   const [sandbox] = await Promise.all([
     Sandbox.open(home, options.isReachable ?? isAnotherMachine),
     removeAbandonedChecks(path.join(home, 'checks')),
+    settleAbandoned(home),
   ]);
   const closing = new AbortController();
   const startBlank = blankStores(home);
@@ -114,6 +116,6 @@ function teamFiles(
     transplant: (move) => transplant(store, move),
     withWorkshop: (use) => use({ store, sandbox }),
     trees: treesIn(store),
-    ...deliveriesFrom(store, dir),
+    ...deliveriesFrom(store, dir, home),
   };
 }

@@ -57,3 +57,13 @@ test('a change whose commits are gone does not hide the revert of another', asyn
   const undoer = commit(repo, 'Back it out', lines('a', 'b', 'c'));
   expect(await lastWordsOn(repo, 'main', [gone, change])).toEqual([null, { commit: undoer, isUndone: true }]);
 });
+
+test('work merged as one commit is followed by that commit, since the repository lacks its own', async () => {
+  const repo = history();
+  const base = commit(repo, 'Start', lines('a', 'b', 'c'));
+  commit(repo, 'Meanwhile', { 'other.txt': 'theirs' });
+  const change = { base, commit: '2'.repeat(40), mergedAs: commit(repo, 'Shout', lines('a', 'B', 'c')) };
+  expect(await lastWordsOn(repo, 'main', [change])).toEqual([{ commit: change.mergedAs, isUndone: false }]);
+  const undoer = commit(repo, 'Back it out', lines('a', 'b', 'c'));
+  expect(await lastWordsOn(repo, 'main', [change])).toEqual([{ commit: undoer, isUndone: true }]);
+});

@@ -23,7 +23,8 @@ test('a result left as a branch touches no other branch, and its card takes no s
     mergedAs: null,
     delivery: { published: { branch: 'fix/sûm', pullRequest: null } },
   });
-  expect(git(repo, 'rev-parse', 'fix/sûm')).toBe(offerIn(run).commit);
+  expect(git(repo, 'rev-parse', 'fix/sûm^@')).toBe(offerIn(run).from);
+  expect(git(repo, 'show', 'fix/sûm:sum.js')).toBe(FIXED.trim());
   expect([git(repo, 'show', 'mine:sum.js'), contentOf(repo, 'sum.js')]).toEqual([BROKEN.trim(), BROKEN]);
   await expect(headcount.owner.approve({ cardId })).rejects.toThrow('already approved');
   await expect(publish('another')).rejects.toThrow('already approved');
@@ -59,7 +60,7 @@ echo https://example.com/pull/7
   writeFiles(bin, { 'signed-in': '' });
   expect((await open()).delivery?.published?.pullRequest).toBe('https://example.com/pull/7');
   expect(git(remote, 'for-each-ref', '--format=%(objectname) %(refname)')).toBe(
-    `${offerIn(run).commit} refs/heads/fix`,
+    `${git(repo, 'rev-parse', 'fix')} refs/heads/fix`,
   );
   expect(contentOf(bin, 'arguments')).toContain('--head\nfix\n--base\nmain\n--title\nFix $(sum) "now"\n');
   expect(contentOf(bin, 'body')).toMatch(/: pass\..*\n {4}Closes #1/s);

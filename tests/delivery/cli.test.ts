@@ -27,8 +27,9 @@ test('from the command line, work is reviewed, sent back, edited by the owner an
   await printed('show', run.id, '--wait');
   expect(headcount.simulator.requests.at(-1)!.lastText).toMatch(/On sum\.mjs, line 1 .*\nWhy: tell me\./);
 
-  const mine = commit((await printed('checkout', run.id, '--to', 'copy')).trim(), { 'mine.txt': 'mine' });
+  const copy = (await printed('checkout', run.id, '--to', 'copy')).trim();
+  commit(copy, { 'mine.txt': 'mine' });
   const { value: handedBack } = await headcount.json(['hand-back', run.id]);
   await printed('branch', handedBack.cards[0].id, 'fix');
-  expect(git(repo, 'rev-parse', 'fix')).toBe(mine);
+  expect(git(repo, 'rev-parse', 'fix^{tree}')).toBe(git(copy, 'rev-parse', 'HEAD^{tree}'));
 });

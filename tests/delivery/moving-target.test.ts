@@ -22,8 +22,11 @@ test('an approval merges nothing once the branch has moved, and a fresh card hol
   expect([before, after]).toMatchObject([{ commit: tip }, { commit: offered, result: 'pass' }]);
   expect(pathsIn(second)).toEqual(['sum.js']);
   expect((await headcount.owner.diff({ runId: first.id })).files).toMatchObject([{ path: 'sum.js' }]);
-  expect(await headcount.approve(second, 'merge')).toMatchObject({ status: 'done', mergedAs: offered });
-  expect(git(repo, 'rev-parse', 'HEAD^1')).toBe(tip);
+  expect(await headcount.approve(second, 'merge')).toMatchObject({
+    status: 'done',
+    mergedAs: git(repo, 'rev-parse', 'HEAD'),
+  });
+  expect(git(repo, 'rev-parse', 'HEAD^@')).toBe(tip);
 });
 
 test('work is judged by the tests that the branch gained meanwhile, and is mended on top of them', async () => {

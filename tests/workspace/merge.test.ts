@@ -32,7 +32,7 @@ function ownerCommits(repository: string, files: Record<string, string>) {
   git(repository, 'commit', '-am', 'Meanwhile');
 }
 
-test('nothing is written in the repository before the merge, which fast-forwards to that commit', async () => {
+test('nothing is written in the repository before the merge, which adds one commit with the checked files', async () => {
   const repository = tempRepository(FILES, { branch: 'trunk' });
   const before = fingerprint(repository);
   const { check, commit, checkout, merge, read } = await withWork(undefined, repository);
@@ -41,31 +41,42 @@ test('nothing is written in the repository before the merge, which fast-forwards
   await checkout.save('Later work');
   expect(fingerprint(repository)).toEqual(before);
 
-  expect(await merge()).toEqual({ merged: true, commit });
-  expect(git(repository, 'rev-parse', 'trunk')).toBe(commit);
+  const result = await merge();
+  expect(result).toMatchObject({ merged: true, commit: git(repository, 'rev-parse', 'trunk') });
+  expect(git(repository, 'log', '-1', '--format=%P %T')).toBe(
+    `${base} ${await sh(checkout, `git rev-parse ${commit}:`)}`,
+  );
+  expect(git(repository, 'rev-parse', 'ORIG_HEAD', 'trunk@{1}', 'HEAD@{1}')).toBe(
+    [base, base, base].join('\n'),
+  );
+  expect(git(repository, 'diff-files')).toBe('');
   expect(read('a.txt')).toBe('changed\n');
   expect(git(repository, 'status', '--porcelain')).toBe('');
-  expect(await merge()).toEqual({ merged: true, commit });
+
+  ownerCommits(repository, { 'a.txt': 'changed again\n' });
+  const after = fingerprint(repository);
+  expect(await merge()).toEqual({ merged: true, commit: git(repository, 'rev-parse', 'trunk^') });
+  expect(fingerprint(repository)).toEqual(after);
 });
 
-test('a branch that moved on gets a merge commit, and unrelated uncommitted work stays', async () => {
-  const { repository, commit, merge, read } = await withWork();
+test('a branch that moved on gets one commit on its tip, and unrelated uncommitted work stays', async () => {
+  const { repository, merge, read } = await withWork();
   ownerCommits(repository, { 'b.txt': 'newer\n' });
   writeFiles(repository, { 'b.txt': 'unsaved\n', 'staged.txt': 's', 'loose.txt': 'l' });
   git(repository, 'add', 'staged.txt');
   const status = git(repository, 'status', '--porcelain');
 
   expect(await merge()).toMatchObject({ merged: true });
-  expect(git(repository, 'rev-parse', 'HEAD^2')).toBe(commit);
+  expect(git(repository, 'log', '--format=%s')).toBe('Merge the work\nMeanwhile\nStart');
   expect([read('a.txt'), read('b.txt')]).toEqual(['changed\n', 'unsaved\n']);
   expect(git(repository, 'status', '--porcelain')).toBe(status);
 });
 
 test('the named branch is merged even when another is checked out', async () => {
-  const { repository, base, commit, merge, read } = await withWork();
+  const { repository, base, merge, read } = await withWork();
   git(repository, 'switch', '-c', 'other');
   await merge();
-  expect(git(repository, 'rev-parse', 'main', 'HEAD')).toBe(`${commit}\n${base}`);
+  expect(git(repository, 'rev-parse', 'main^', 'HEAD')).toBe(`${base}\n${base}`);
   expect(read('a.txt')).toBe('one\n');
 });
 
@@ -124,4 +135,51 @@ test('a shallow clone at a path with spaces and accents works from import to mer
   expect(await merge()).toMatchObject({ merged: true });
   expect(read('a.txt')).toBe('changed\n');
   git(clone, 'fsck');
+});
+
+test.each(['--assume-unchanged', '--skip-worktree'])(
+  'an edit hidden by %s is not overwritten',
+  async (flag) => {
+    const { repository, merge, read } = await withWork();
+    git(repository, 'update-index', flag, 'a.txt');
+    writeFiles(repository, { 'a.txt': 'my own\n' });
+    expect(await merge()).toEqual({ merged: false, explanation: expect.stringContaining('a.txt') });
+    expect(read('a.txt')).toBe('my own\n');
+  },
+);
+
+test.each(['index.lock', 'refs/heads/main.lock'])(
+  '%s, when it is not ours, is named and left',
+  async (lock) => {
+    const { repository, merge } = await withWork();
+    writeFiles(repository, { [`.git/${lock}`]: '' });
+    const before = fingerprint(repository);
+    expect(await merge()).toEqual({ merged: false, explanation: expect.stringContaining(lock) });
+    expect(fingerprint(repository)).toEqual(before);
+  },
+);
+
+test('files go through the owner’s filters and line endings, under the attributes that the merge brings', async () => {
+  const { repository, merge, read } = await withWork(
+    'echo "*.loud filter=loud -text" > .gitattributes; echo quiet > new.loud; echo changed > a.txt',
+  );
+  writeFiles(repository, { 'upper.local': 'tr a-z A-Z\n' });
+  git(repository, 'config', 'filter.loud.smudge', 'sh ./upper.local');
+  git(repository, 'config', 'filter.loud.clean', 'tr A-Z a-z');
+  git(repository, 'config', 'core.autocrlf', 'true');
+  expect(await merge()).toMatchObject({ merged: true });
+  expect([read('new.loud'), read('a.txt')]).toEqual(['QUIET\n', 'changed\r\n']);
+  expect(git(repository, 'status', '--porcelain')).toBe('');
+});
+
+test('a sparse checkout stays sparse, and a packed branch moves', async () => {
+  const { repository, merge, read } = await withWork('mkdir in out; echo 1 > in/x; echo 2 > out/x');
+  git(repository, 'sparse-checkout', 'set', 'in');
+  git(repository, 'pack-refs', '--all');
+  expect(await merge()).toMatchObject({ merged: true });
+  expect([read('in/x'), existsSync(path.join(repository, 'out'))]).toEqual(['1\n', false]);
+  expect([git(repository, 'show', 'main:out/x'), git(repository, 'status', '--porcelain')]).toEqual([
+    '2',
+    '',
+  ]);
 });

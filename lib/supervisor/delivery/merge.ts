@@ -32,6 +32,7 @@ export const merge: ChoreWork<'merge'> = (context, { cardId }) =>
       state.editRun({ mergedAs: commit });
       acceptChecks(state, detail);
       tellOwner(state, `Merged into ${branch} as ${commit.slice(0, 7)}.`);
+      if (result.note) tellOwner(state, result.note);
       raiseDeployCard(
         state,
         { commit, branch, head, last: null, caveat: detail.caveat, ...sameOffer(detail) },

@@ -31,12 +31,12 @@ export const publish: ChoreWork<'publish'> = (context, { cardId, branch, pullReq
     const { files, grip } = context;
     const { commit, title } = detail;
     const target = targetOf(context);
-    const request = { branch, title, body: bodyOf(detail) };
+    const request = { branch, title, body: bodyOf(detail), message: title, exactly: !!detail.proof };
     const pullRequest = isWanted ? await files.openPullRequest(target, commit, request, grip.signal) : null;
-    if (!pullRequest) await files.leaveBranch(target, commit, branch);
+    const left = await files.leaveBranch(target, commit, request);
     const head = await forAgents(context, commit);
     return (state) => {
-      editDelivery(state, { published: { commit, branch, pullRequest } });
+      editDelivery(state, { published: { commit: left, branch, pullRequest } });
       tellOwner(
         state,
         pullRequest ? `Opened ${pullRequest} from ${branch}.` : `Left on the branch ${branch}.`,

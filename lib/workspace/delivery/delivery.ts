@@ -5,9 +5,10 @@ import { ownerGit } from '@/lib/workspace/git';
 import { inTurn } from '@/lib/workspace/queue';
 import type { Store } from '@/lib/workspace/store/store';
 import { runAsOwner } from './as-owner';
-import { type MergeOptions, type MergeOutcome, merge, type Target } from './merge';
+import { type MergeOutcome, merge, type Target } from './merge';
 import { copyRemotes, makeCopy, takeCopy } from './owner-copy';
-import { leaveBranch, openPullRequest, type PullRequest } from './publish';
+import { leaveBranch, type NewBranch, openPullRequest, type PullRequest } from './publish';
+import type { CommitOptions } from './result';
 
 const DEPLOY_MINUTES = 30;
 
@@ -15,15 +16,16 @@ export type RunInCopy = (command: string, signal: AbortSignal) => ReturnType<typ
 
 /** The ways in which work leaves a team's store for the owner. */
 export interface Deliveries {
-  /** The newest commit that both contain. Null when they share no history. */
+  /** The newest commit that both contain, where a delivered commit contains its work. Null when they share no history. */
   forkOf(first: string, second: string): Promise<string | null>;
   /** Whether, in the owner's repository, `later` contains `commit`. */
   isBefore(target: Target, commit: string, later: string): Promise<boolean>;
   /** A merge of the two whose files hold conflict markers. */
   markConflicts(ours: string, theirs: string, message: string): Promise<string>;
-  /** Merging a commit that is already in succeeds. */
-  merge(target: Target, commit: string, message: string, options?: MergeOptions): Promise<MergeOutcome>;
-  leaveBranch(target: Target, commit: string, branch: string): Promise<void>;
+  /** Adds one commit of the owner's. Work that is in already adds nothing, and gives the commit that brought it. */
+  merge(target: Target, commit: string, message: string, options?: CommitOptions): Promise<MergeOutcome>;
+  /** Returns the commit that the new branch is at. */
+  leaveBranch(target: Target, commit: string, request: NewBranch): Promise<string>;
   /** Pushes a new branch and returns the address of its pull request. */
   openPullRequest(target: Target, commit: string, request: PullRequest, signal: AbortSignal): Promise<string>;
   /** An editable copy for the owner, in `to` or else in the data folder, where an earlier one is left as it is. */
@@ -35,16 +37,16 @@ export interface Deliveries {
 }
 
 /** `dir` is the team's folder. */
-export const deliveriesFrom = (store: Store, dir: string): Deliveries => ({
+export const deliveriesFrom = (store: Store, dir: string, home: string): Deliveries => ({
   forkOf: (first, second) => store.mergeBase(first, second),
   isBefore: async (target, commit, later) =>
     !(await ownerGit(target.path, ['merge-base', '--is-ancestor', commit, later])).failed,
   markConflicts: async (ours, theirs, message) =>
     store.commit((await store.mergeTrees(ours, theirs)).tree, [ours, theirs], message),
-  merge: (target, commit, message, options) => merge(store, target, commit, message, options),
-  leaveBranch: (target, commit, branch) => leaveBranch(store, target, commit, branch),
+  merge: (target, commit, message, options) => merge({ store, home }, target, commit, message, options),
+  leaveBranch: (target, commit, request) => leaveBranch({ store, home }, target, commit, request),
   openPullRequest: (target, commit, request, signal) =>
-    openPullRequest(store, target, commit, request, signal),
+    openPullRequest({ store, home }, target, commit, request, signal),
 
   async makeCopy(commit, { name, to }) {
     const copy = to ?? path.join(dir, 'copies', `${name}-${commit.slice(0, 7)}`);

@@ -3,12 +3,15 @@ import { readFile } from 'node:fs/promises';
 import path from 'node:path';
 import { isProblem, refused } from '@/lib/core/problem';
 import { splitAtNul } from '@/lib/workspace/git';
-import { foldersOf, listNames } from '@/lib/workspace/names';
+import { listNames } from '@/lib/workspace/names';
 import { inTurn } from '@/lib/workspace/queue';
 import { branchTip } from '@/lib/workspace/repository';
 import type { Store } from '@/lib/workspace/store/store';
 import type { MergeResult } from '@/lib/workspace/types';
-import { ask, copyToOwner } from './owners-git';
+import type { Journal } from './landing/desk';
+import { commonDirOf, land, settleAbandoned } from './landing/landing';
+import { ask } from './owners-git';
+import { type CommitOptions, deliveredAs, makeResult, treeOf } from './result';
 
 /** A branch in the owner's repository. */
 export interface Target {
@@ -16,37 +19,59 @@ export interface Target {
   branch: string;
 }
 
-export interface MergeOptions {
-  /** The branch may become this commit and no other, because no other has been checked. */
-  exactly?: boolean;
+/** Where work comes from: a team's store, in Headcount's data folder. */
+export interface Source {
+  store: Store;
+  home: string;
 }
 
 export type MergeOutcome = MergeResult & { moved?: true };
 
 export async function merge(
-  store: Store,
+  { store, home }: Source,
   target: Target,
   commit: string,
   message: string,
-  { exactly }: MergeOptions = {},
+  options: CommitOptions = {},
 ): Promise<MergeOutcome> {
   const work = await store.resolve(commit);
   const attempt = async (): Promise<MergeOutcome> => {
+    const commonDir = await commonDirOf(target.path);
+    const [earlier] = await settleAbandoned(home, commonDir);
+    if (earlier) return { merged: false, explanation: earlier };
+
     const tip = await store.fetch(target.path, await branchTip(target));
-    const result = await store.merge(tip, work, message);
-    if (result === tip) return { merged: true, commit: tip };
-    if (typeof result !== 'string') {
+    const [{ tree, conflicts }, before, checked] = await Promise.all([
+      store.mergeTrees(tip, work),
+      treeOf(store, tip),
+      treeOf(store, work),
+    ]);
+    if (conflicts.length > 0) {
       throw refused(
-        `The work conflicts with newer commits on ${target.branch}, in ${listNames(result.conflicts)}. ` +
+        `The work conflicts with newer commits on ${target.branch}, in ${listNames(conflicts)}. ` +
           'Send it back to have that resolved, or undo those commits and try again.',
       );
     }
-    if (exactly && result !== work) {
+    if (tree === before) return { merged: true, commit: (await deliveredAs(store, work, tip)) ?? tip };
+    if (options.exactly && tree !== checked) {
       const explanation = `Nothing was merged yet: ${target.branch} has moved since the referee checked this work.`;
       return { merged: false, moved: true, explanation };
     }
-    await advance(store, target, tip, result);
-    return { merged: true, commit: result };
+
+    const ref = `refs/heads/${target.branch}`;
+    const workTree = await workTreeOf(target.path, ref);
+    const draft = { tree, parents: [tip], message };
+    const made = await makeResult(store, workTree?.dir ?? target.path, work, draft, options);
+    const { fault, unsettled } = await land(store, home, {
+      commonDir,
+      ref,
+      tip,
+      result: made.commit,
+      workTree,
+    });
+    if (!fault) return { merged: true, ...made, ...(unsettled && { note: unsettled }) };
+    if (unsettled) return { merged: false, explanation: `${fault}\n${unsettled}` };
+    throw refused(fault);
   };
   return inTurn(target.path, attempt).catch((error) => {
     if (!isProblem(error)) throw error;
@@ -54,25 +79,8 @@ export async function merge(
   });
 }
 
-/** The merge is made in the store, so all that the owner's repository ever does is fast-forward. */
-async function advance(store: Store, { path: repository, branch }: Target, tip: string, result: string) {
-  const ref = `refs/heads/${branch}`;
-  const workTree = await workTreeOf(repository, ref);
-  if (workTree) {
-    const changed = splitAtNul(await store.git(['diff-tree', '-r', '-z', '--name-only', tip, result]));
-    await requireClearWay(workTree, changed);
-  }
-  await copyToOwner(store, repository, result, tip);
-  if (workTree) {
-    const careful = ['--ff-only', '--no-overwrite-ignore', '--no-autostash', '--no-verify-signatures'];
-    await ask(workTree, ['-c', `branch.${branch}.mergeOptions=`, 'merge', ...careful, '--quiet', result]);
-  } else {
-    await ask(repository, ['update-ref', '-m', 'merge by Headcount', ref, result, tip]);
-  }
-}
-
 /** Where the branch is checked out, if anywhere. Refuses while git is in the middle of something on it. */
-async function workTreeOf(repository: string, ref: string): Promise<string | null> {
+async function workTreeOf(repository: string, ref: string): Promise<Journal['workTree']> {
   const records = await ask(repository, ['worktree', 'list', '--porcelain', '-z']);
   for (const [first = '', ...fields] of records.split('\0\0').map(splitAtNul)) {
     const dir = first.replace('worktree ', '');
@@ -87,22 +95,7 @@ async function workTreeOf(repository: string, ref: string): Promise<string | nul
         `A merge, rebase or cherry-pick is under way in ${dir}. Finish or abort it and try again.`,
       );
     }
-    if (isHere) return dir;
+    if (isHere) return { dir, gitDir };
   }
   return null;
-}
-
-async function requireClearWay(workTree: string, changed: string[]): Promise<void> {
-  const status = ['status', '--porcelain', '-z', '--no-renames', '--untracked-files=all', '--ignored'];
-  const files = new Set(changed);
-  const folders = new Set(changed.flatMap(foldersOf));
-  const inTheWay = splitAtNul(await ask(workTree, status))
-    .map((record) => record.slice(3).replace(/\/$/, ''))
-    .filter((file) => files.has(file) || folders.has(file) || foldersOf(file).some((dir) => files.has(dir)));
-  if (inTheWay.length > 0) {
-    throw refused(
-      `The merge would overwrite your uncommitted ${listNames(inTheWay)}. ` +
-        'Commit, stash or move what you want to keep, and try again.',
-    );
-  }
 }

@@ -1,15 +1,22 @@
 import { badInput, refused } from '@/lib/core/problem';
-import { ownerGit } from '@/lib/workspace/git';
+import { ownerGit, startGit } from '@/lib/workspace/git';
 import { branchTip } from '@/lib/workspace/repository';
+import { deliveriesOf } from '@/lib/workspace/store/lineage';
 import type { Store } from '@/lib/workspace/store/store';
 import { runAsOwner } from './as-owner';
-import type { Target } from './merge';
-import { ask, copyToOwner } from './owners-git';
+import { commonDirOf, landNewBranch } from './landing/landing';
+import type { Source, Target } from './merge';
+import { ask } from './owners-git';
+import { type CommitOptions, makeResult, treeOf } from './result';
 
 const MINUTES = 5;
 
-export interface PullRequest {
+export interface NewBranch extends CommitOptions {
   branch: string;
+  message: string;
+}
+
+export interface PullRequest extends NewBranch {
   title: string;
   body: string;
 }
@@ -21,14 +28,35 @@ export async function requireBranchName(repository: string, branch: string): Pro
   if (!isValid) throw badInput(`"${branch}" cannot name a branch. Choose one like headcount/fix-login.`);
 }
 
-/** Only ever makes a branch, so that no commit of the owner's is left without one. */
-export async function leaveBranch(store: Store, target: Target, commit: string, branch: string) {
+/** Returns the branch's commit. Only ever makes a branch, so that no commit of the owner's is left without one. */
+export async function leaveBranch(
+  { store, home }: Source,
+  target: Target,
+  commit: string,
+  { branch, message, ...options }: NewBranch,
+): Promise<string> {
+  const work = await store.resolve(commit);
   const ref = `refs/heads/${branch}`;
   const { stdout: existing } = await ownerGit(target.path, ['show-ref', '--verify', '--hash', ref]);
-  if (existing === commit) return;
+  if (existing === work || (await deliveriesOf(store, work)).includes(existing)) return existing;
   if (existing) throw refused(`${target.path} already has a branch ${branch}. Choose another name.`);
-  await copyToOwner(store, target.path, commit, await store.fetch(target.path, await branchTip(target)));
-  await ask(target.path, ['update-ref', '-m', 'branch by Headcount', ref, commit, '']);
+
+  const tip = await store.fetch(target.path, await branchTip(target));
+  const draft = { ...(await footing(store, tip, work, options)), message };
+  const { commit: result } = await makeResult(store, target.path, work, draft, options);
+  const commonDir = await commonDirOf(target.path);
+  await landNewBranch(store, home, { commonDir, ref, tip, result, workTree: null });
+  return result;
+}
+
+/** The tip, unless the work conflicts with it or would not be what was checked. Then, where the two parted. */
+async function footing(store: Store, tip: string, work: string, { exactly }: CommitOptions) {
+  const checked = await treeOf(store, work);
+  const { stdout: fork } = await startGit(store.dir, ['merge-base', tip, work]);
+  if (!fork) return { tree: checked, parents: [] };
+  const { tree, conflicts } = await store.mergeTrees(tip, work);
+  const fits = conflicts.length === 0 && (!exactly || tree === checked);
+  return fits ? { tree, parents: [tip] } : { tree: checked, parents: [fork] };
 }
 
 /** The remote that the branch follows, or else origin, or else the only one. */
@@ -43,14 +71,15 @@ async function remoteOf({ path, branch }: Target): Promise<string> {
 
 /** Returns its address. Asked twice, it finds the one that it opened before. */
 export async function openPullRequest(
-  store: Store,
+  source: Source,
   target: Target,
-  commit: string,
-  { branch, title, body }: PullRequest,
+  work: string,
+  request: PullRequest,
   signal: AbortSignal,
 ): Promise<string> {
   const remote = await remoteOf(target);
-  await leaveBranch(store, target, commit, branch);
+  const commit = await leaveBranch(source, target, work, request);
+  const { branch, title, body } = request;
   const place = { cwd: target.path, minutes: MINUTES, signal };
 
   const ref = `refs/heads/${branch}`;
