@@ -35,7 +35,7 @@ function ownerCommits(repository: string, files: Record<string, string>) {
 test('nothing is written in the repository before the merge, which adds one commit with the checked files', async () => {
   const repository = tempRepository(FILES, { branch: 'trunk' });
   const before = fingerprint(repository);
-  const { check, commit, checkout, merge, read } = await withWork(undefined, repository);
+  const { base, check, commit, checkout, merge, read } = await withWork(undefined, repository);
   await check('true', commit);
   await sh(checkout, 'echo later > a.txt');
   await checkout.save('Later work');
@@ -182,4 +182,17 @@ test('a sparse checkout stays sparse, and a packed branch moves', async () => {
     '2',
     '',
   ]);
+});
+
+test('a submodule that is added gets its folder, and one that is removed keeps its files', async () => {
+  const repository = tempRepository(FILES);
+  git(repository, '-c', 'protocol.file.allow=always', 'submodule', 'add', tempRepository(FILES), 'old');
+  git(repository, 'commit', '-m', 'Add a submodule');
+  const { merge, read } = await withWork(
+    `git rm -q --cached old; rm -rf old; mkdir new; git update-index --add --cacheinfo 160000,${'1'.repeat(40)},new`,
+    repository,
+  );
+  expect(await merge()).toMatchObject({ merged: true });
+  expect([read('old/a.txt'), readdirSync(path.join(repository, 'new'))]).toEqual(['one\n', []]);
+  expect(git(repository, 'status', '--porcelain')).toBe('?? old/');
 });
