@@ -9,7 +9,7 @@ import { Commenting, type LineComment } from '@/components/work/line-comments';
 import { OwnerCopy } from '@/components/work/owner-copy';
 import { RefereeResults } from '@/components/work/referee-results';
 import { CardDiff } from '@/components/work/work-diff';
-import { verdictOf } from '@/lib/verify/verdict';
+import { checksToJudge, verdictOf } from '@/lib/verify/verdict';
 import { CardFrame } from './card-frame';
 import type { CardProps } from './card-props';
 import { MergeAlternatives } from './merge-alternatives';
@@ -56,7 +56,7 @@ export function MergeCard({ detail, ...frame }: CardProps<'merge'>) {
         <Markdown text={report} />
       </Disclosure>
       <Commenting value={isOwner ? { comments, setComments } : null}>
-        <CardDiff cardId={frame.card.id} />
+        <CardDiff cardId={frame.card.id} first={checksToJudge(detail)} />
       </Commenting>
     </CardFrame>
   );

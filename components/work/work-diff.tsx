@@ -18,12 +18,12 @@ interface WorkDiffProps {
   revision: string;
 }
 
-function LoadedDiff({ result }: { result: ActionResult<Diff> | undefined }) {
+function LoadedDiff({ result, first }: { result: ActionResult<Diff> | undefined; first?: string[] }) {
   return (
     <QueryResult result={result}>
       {(work) =>
         work.files.length > 0 ? (
-          <DiffViewer diff={work} />
+          <DiffViewer diff={work} first={first} />
         ) : (
           <p className="text-muted">No file has changed.</p>
         )
@@ -36,7 +36,7 @@ export function WorkDiff({ runId, handle, revision }: WorkDiffProps) {
   return <LoadedDiff result={useQuery(revision, () => diff({ runId, handle }), 150).result} />;
 }
 
-/** All that approving a merge card would bring in. */
-export function CardDiff({ cardId }: { cardId: string }) {
-  return <LoadedDiff result={useQuery(cardId, () => cardDiff({ cardId })).result} />;
+/** All that approving a merge card would bring in, with the paths in `first` leading. */
+export function CardDiff({ cardId, first }: { cardId: string; first: string[] }) {
+  return <LoadedDiff result={useQuery(cardId, () => cardDiff({ cardId })).result} first={first} />;
 }
