@@ -9,13 +9,11 @@ import { SandboxWarning } from '@/components/settings/sandbox-warning';
 import { RefreshOnChange } from '@/components/shell/refresh-on-change';
 import { LinkButton } from '@/components/ui/link-button';
 import { EmptyState, Page } from '@/components/ui/page';
-import { oneLine } from '@/lib/core/text';
 import { requireOwner } from '@/lib/server/session';
 
 export const metadata = { title: 'Runs' };
 
 const PAGE_SIZE = 50;
-const MAX_RUNS_WITH_CARDS = 1000;
 
 export default async function HomePage(props: QueryProps) {
   const owner = await requireOwner();
@@ -28,10 +26,6 @@ export default async function HomePage(props: QueryProps) {
     owner.projects({}),
     owner.settings({}),
   ]);
-  const asking = await owner.runs({
-    ids: [...new Set(cards.map((card) => card.runId))].slice(0, MAX_RUNS_WITH_CARDS),
-    limit: MAX_RUNS_WITH_CARDS,
-  });
   // However old, a run that has not ended stands at the top.
   const listed = [...(before ? [] : live), ...runs.filter(({ endedAt }) => endedAt)];
   const hasKey = settings.keySource !== null || settings.catalog.some((model) => model.baseUrl);
@@ -51,13 +45,7 @@ export default async function HomePage(props: QueryProps) {
       <RefreshOnChange />
       <SandboxWarning sandbox={settings.sandbox} />
       {runs.length > 0 && <Glance asking={cards.map((card) => card.runId)} live={live} {...spend} />}
-      {cards.length > 0 && (
-        <Inbox
-          cards={cards}
-          needs={Object.fromEntries(asking.map((run) => [run.id, oneLine(run.need, 120)]))}
-          models={settings.catalog}
-        />
-      )}
+      {cards.length > 0 && <Inbox cards={cards} models={settings.catalog} />}
       {!(hasKey && hasRun) && (
         <ForOwners
           otherwise={

@@ -6,6 +6,7 @@ import { Form, FormError, SubmitButton } from '@/components/ui/form';
 import { optionalTextOf } from '@/components/ui/form-data';
 import { Key } from '@/components/ui/key';
 import { formatUsd } from '@/lib/core/money';
+import type { CommitChoice } from '@/lib/supervisor/delivery/types';
 import type { Decidable } from './card-props';
 import { Choice } from './choice';
 import { useCardKey } from './use-card-key';
@@ -20,6 +21,8 @@ export interface AnswerProps extends Decidable {
   terms?: ReactNode;
   /** Sent with the approval. Until it has some text there is nothing to approve. */
   answer?: string;
+  /** Sent with the approval of a merge. */
+  commit?: CommitChoice;
   /** What the answer adds to the amount. */
   addedUsd?: number;
 }
@@ -38,7 +41,7 @@ function Approval(props: AnswerProps & { onDeny: () => void }) {
   useCardKey('d', onDeny);
   return (
     <Form
-      action={() => approve({ cardId: card.id, amountUsd: amount, answer })}
+      action={() => approve({ cardId: card.id, amountUsd: amount, answer, ...props.commit })}
       onDone={onDecided}
       className="contents"
     >

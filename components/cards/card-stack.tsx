@@ -2,13 +2,15 @@
 
 import clsx from 'clsx';
 import { ChevronDown, Maximize2, Minimize2 } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import Link from 'next/link';
+import { useState } from 'react';
 import { useIsOwner } from '@/components/access/role';
 import type { ModelChoice } from '@/components/plan/steering-fields';
 import { ScriptedBadge } from '@/components/ui/badge';
 import { Button } from '@/components/ui/button';
 import { IconButton } from '@/components/ui/icon-button';
 import { Menu, MenuChoice } from '@/components/ui/menu';
+import { oneLine } from '@/lib/core/text';
 import type { CardView } from '@/lib/owner/views';
 import { CardOfKind } from './card-of-kind';
 import type { Decidable } from './card-props';
@@ -17,15 +19,18 @@ import { useCardKey } from './use-card-key';
 /** These hold a diff or a document, which is easier to judge in the whole window. */
 const LONG_KINDS: CardView['kind'][] = ['merge', 'gate'];
 
+const sourceOf = ({ project, need }: CardView): string => (project ? `${project}: ${need}` : need);
+
 interface CardStackProps extends Pick<Decidable, 'onDecided'> {
   /** Open cards, most urgent first. */
   cards: CardView[];
   models: ModelChoice[];
-  renderSource?: (card: CardView) => ReactNode;
+  /** The cards are of several runs, so each says which it is of. */
+  namesRuns?: boolean;
 }
 
 /** One card at a time, with the rest behind it, to be answered in any order. */
-export function CardStack({ cards, models, onDecided, renderSource }: CardStackProps) {
+export function CardStack({ cards, models, onDecided, namesRuns }: CardStackProps) {
   // A more urgent card must not slip under the pointer, or replace one that is being answered.
   const [inHandId, setInHandId] = useState<string>();
   const [pickedId, pick] = useState<string>();
@@ -56,7 +61,14 @@ export function CardStack({ cards, models, onDecided, renderSource }: CardStackP
         </span>
         {card.demo && <ScriptedBadge />}
         <span className="w-0 grow truncate max-sm:not-empty:order-last max-sm:not-empty:w-full">
-          {renderSource?.(card)}
+          {namesRuns && (
+            <Link
+              href={`/runs/${card.runId}`}
+              className="underline decoration-line-strong underline-offset-2 hover:text-ink"
+            >
+              {sourceOf(card)}
+            </Link>
+          )}
         </span>
         {cards.length > 1 && (
           <Menu
@@ -72,7 +84,10 @@ export function CardStack({ cards, models, onDecided, renderSource }: CardStackP
             }
           >
             <MenuChoice
-              options={cards.map(({ id, title }) => ({ value: id, label: title }))}
+              options={cards.map((each) => ({
+                value: each.id,
+                label: namesRuns ? `${oneLine(sourceOf(each), 60)} · ${each.title}` : each.title,
+              }))}
               value={card.id}
               onChange={pick}
             />

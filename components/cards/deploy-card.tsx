@@ -8,7 +8,10 @@ import { deployState } from '@/lib/supervisor/delivery/wording';
 import { CardFrame } from './card-frame';
 import type { CardProps } from './card-props';
 
-export function DeployCard({ detail: { commit, command, check, last }, ...frame }: CardProps<'deploy'>) {
+export function DeployCard({
+  detail: { commit, command, check, last, changedScripts = [] },
+  ...frame
+}: CardProps<'deploy'>) {
   const [checksOnly, setChecksOnly] = useState(last?.step === 'check');
   const terms = (
     <>
@@ -23,6 +26,11 @@ export function DeployCard({ detail: { commit, command, check, last }, ...frame 
       answer={checksOnly ? 'check' : undefined}
       terms={terms}
     >
+      {changedScripts.length > 0 && (
+        <Callout tone="warn" className="wrap-anywhere">
+          Agents changed what these commands run: <Code>{changedScripts.join(', ')}</Code>
+        </Callout>
+      )}
       {last && <Callout tone="bad">{deployState(last)}</Callout>}
       {last?.output && (
         <Labelled label="Its output">

@@ -6,6 +6,7 @@ import { optionalTextOf, textOf } from '@/components/ui/form-data';
 import { FormDialog } from '@/components/ui/form-dialog';
 import type { LineComment } from '@/components/work/line-comments';
 import { plural } from '@/lib/core/text';
+import type { CommitChoice } from '@/lib/supervisor/delivery/types';
 import type { Decidable } from './card-props';
 
 const PUBLISHING = [
@@ -24,7 +25,12 @@ const PUBLISHING = [
 ];
 
 /** The answers to a merge card other than yes and no. */
-export function MergeAlternatives({ card, onDecided, comments }: Decidable & { comments: LineComment[] }) {
+export function MergeAlternatives({
+  card,
+  onDecided,
+  comments,
+  commit,
+}: Decidable & { comments: LineComment[]; commit: CommitChoice }) {
   const cardId = card.id;
   const counted = plural(comments.length, 'comment');
   return (
@@ -38,8 +44,8 @@ export function MergeAlternatives({ card, onDecided, comments }: Decidable & { c
         title="Send this work back"
         description={
           comments.length > 0
-            ? `The team gets your ${counted} on lines, and goes on within the cap.`
-            : 'The team goes on within the cap. To comment on a line, press its number in the diff first.'
+            ? `The team gets your ${counted} on lines, and goes on within the cap. If the run has ended, you approve a new cap first.`
+            : 'The team goes on within the cap, or under a new one if the run has ended. To comment on a line, press its number in the diff first.'
         }
         submitLabel="Send back"
         action={(data) => sendBack({ cardId, text: textOf(data, 'text'), comments })}
@@ -60,7 +66,9 @@ export function MergeAlternatives({ card, onDecided, comments }: Decidable & { c
           title={label}
           description={description}
           submitLabel={label}
-          action={(data) => publish({ cardId, branch: optionalTextOf(data, 'branch'), pullRequest })}
+          action={(data) =>
+            publish({ cardId, branch: optionalTextOf(data, 'branch'), pullRequest, ...commit })
+          }
           onDone={onDecided}
         >
           <Field label="Branch" hint="Left blank, it is named after the run and the commit.">

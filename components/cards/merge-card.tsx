@@ -1,28 +1,43 @@
-import { useState } from 'react';
 import { ForOwners, useIsOwner } from '@/components/access/role';
 import { Callout } from '@/components/ui/callout';
 import { Code } from '@/components/ui/code';
 import { Disclosure } from '@/components/ui/disclosure';
 import { shortCommit } from '@/components/ui/format';
 import { Markdown } from '@/components/ui/markdown';
+import { useDraft } from '@/components/ui/use-draft';
 import { Commenting, type LineComment } from '@/components/work/line-comments';
 import { OwnerCopy } from '@/components/work/owner-copy';
 import { RefereeResults } from '@/components/work/referee-results';
 import { CardDiff } from '@/components/work/work-diff';
+import type { CommitChoice } from '@/lib/supervisor/delivery/types';
 import { checksToJudge, verdictOf } from '@/lib/verify/verdict';
 import { CardFrame } from './card-frame';
-import type { CardProps } from './card-props';
+import type { CardProps, Decidable } from './card-props';
+import { CommitFields } from './commit-fields';
 import { MergeAlternatives } from './merge-alternatives';
 
-export function MergeCard({ detail, ...frame }: CardProps<'merge'>) {
+export function MergeCard({ detail, onDecided, ...given }: CardProps<'merge'>) {
   const { commit, branch, before, after, report, notes, conflicts, assignmentId } = detail;
-  const [comments, setComments] = useState<LineComment[]>([]);
+  const [typedComments, setComments] = useDraft<LineComment[]>(`${given.card.id}/comments`);
+  const [typedChoice, setChoice] = useDraft<Required<CommitChoice>>(`${given.card.id}/commit`);
+  const comments = typedComments ?? [];
+  const choice = typedChoice ?? {
+    message: detail.message ?? detail.title,
+    keepCommits: detail.keepCommits ?? false,
+  };
+  const frame: Decidable = {
+    ...given,
+    onDecided(run) {
+      for (const forget of [setComments, setChoice]) forget(null);
+      onDecided(run);
+    },
+  };
   const isOwner = useIsOwner();
   const asksAboutChecks = verdictOf(detail).result === 'checks-changed';
   const wrongHint = `It counts as a failure${asksAboutChecks && !assignmentId ? ', and any next model on the ladder tries' : ''}.`;
   const terms = (
     <>
-      Merges exactly <Code>{shortCommit(commit)}</Code> into <Code>{branch}</Code>
+      Merges exactly the files of <Code>{shortCommit(commit)}</Code> into <Code>{branch}</Code>
     </>
   );
   return (
@@ -30,11 +45,16 @@ export function MergeCard({ detail, ...frame }: CardProps<'merge'>) {
       {...frame}
       approveLabel={asksAboutChecks ? 'They are right: merge' : 'Merge'}
       wrongHint={wrongHint}
+      commit={choice}
       terms={terms}
     >
       <ForOwners>
         <div className="flex flex-wrap gap-2">
-          <MergeAlternatives {...frame} comments={comments.filter(({ text }) => text.trim())} />
+          <MergeAlternatives
+            {...frame}
+            commit={choice}
+            comments={comments.filter(({ text }) => text.trim())}
+          />
           <OwnerCopy runId={frame.card.runId} onChanged={frame.onDecided} />
         </div>
       </ForOwners>
@@ -55,6 +75,7 @@ export function MergeCard({ detail, ...frame }: CardProps<'merge'>) {
       >
         <Markdown text={report} />
       </Disclosure>
+      <CommitFields choice={choice} onChange={isOwner ? setChoice : undefined} />
       <Commenting value={isOwner ? { comments, setComments } : null}>
         <CardDiff cardId={frame.card.id} first={checksToJudge(detail)} />
       </Commenting>

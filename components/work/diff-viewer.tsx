@@ -4,7 +4,7 @@ import { Decoration, Diff as DiffTable, Hunk, parseDiff } from 'react-diff-view'
 import { useTokens } from '@/components/patch/use-tokens';
 import 'react-diff-view/style/index.css';
 import { Callout } from '@/components/ui/callout';
-import { nameOf, patchOf, remarksOn } from '@/lib/workspace/patch';
+import { leadingWith, nameOf, patchOf, remarksOn } from '@/lib/workspace/patch';
 import type { Diff, FileChange } from '@/lib/workspace/types';
 import { useLineComments } from './use-line-comments';
 import './diff-viewer.css';
@@ -69,11 +69,8 @@ function FileDiff({ file, patch, unfolded }: { file: FileChange; patch: string |
   );
 }
 
-/** The paths in `first` lead, in that order, and folded files come last. */
 export default function DiffViewer({ diff, first = [] }: { diff: Diff; first?: string[] }) {
-  const leading = new Map(first.map((path, index) => [path, index]));
-  const rank = ({ path, folded }: FileChange) => leading.get(path) ?? first.length + (folded ? 1 : 0);
-  const files = diff.files.toSorted((one, other) => rank(one) - rank(other));
+  const { files } = leadingWith(diff, first);
   return (
     <div className="flex flex-col gap-2">
       {diff.truncated && (

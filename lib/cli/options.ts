@@ -1,7 +1,13 @@
 import path from 'node:path';
-import { Option } from 'commander';
+import { type Command, Option } from 'commander';
 import { badInput } from '@/lib/core/problem';
 import { savedLogin } from './login';
+
+/** For the commands that answer a merge card with a commit. */
+export const withCommitChoice = (command: Command): Command =>
+  command
+    .option('-m, --message <text>', "the commit's message, in place of the card's")
+    .option('--keep-commits', "deliver the agents' own commits, in place of one of yours");
 
 export const repeated = (value: string, earlier: string[] = []) => [...earlier, value];
 

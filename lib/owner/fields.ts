@@ -77,6 +77,12 @@ export const limit = numeric(LIMIT_ERROR)
   .pipe(z.int(LIMIT_ERROR).min(1, LIMIT_ERROR).max(1000, LIMIT_ERROR))
   .default(100);
 
+/** For an answer to a merge card. Left out, the commit is as the card shows it. */
+export const commitChoice = {
+  message: required('commit message', 'write one, or leave it out').optional(),
+  keepCommits: z.boolean().optional(),
+};
+
 export const nothing = z.object({});
 export const ofRun = z.object({ runId: id });
 export const ofCard = z.object({ cardId: id });

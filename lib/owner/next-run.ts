@@ -1,8 +1,13 @@
-import { and, desc, eq } from 'drizzle-orm';
+import { and, desc, eq, isNull } from 'drizzle-orm';
+import { refused } from '@/lib/core/problem';
 import { runs } from '@/lib/db/schema/teams';
 import type { Block } from '@/lib/model/types';
 import { lastHeadedBy, shapeFor } from '@/lib/supervisor/assignments/follow-ups';
-import type { Team } from '@/lib/supervisor/state/records';
+import { type CardOf, closeCard } from '@/lib/supervisor/cards/cards';
+import { forAgents } from '@/lib/supervisor/delivery/holdout';
+import { wordsOfSendingBack } from '@/lib/supervisor/delivery/send-back';
+import type { Run, Team } from '@/lib/supervisor/state/records';
+import { resetCheckout } from '@/lib/supervisor/team/members';
 import type { Context } from './context';
 import { draftPlan, submitDraft } from './draft';
 import { refereeFor } from './projects/place';
@@ -72,4 +77,32 @@ export async function openNextRun(
       : { base: await baseWith(context, team, branch, signedAt) }),
   };
   return submitDraft(context, { team: team.id, run, provider, allowanceUsd });
+}
+
+/** Sends back the work of a run that has ended. More work needs a cap, so it gets a run and a plan card of its own. */
+export async function reviseInNewRun(
+  context: Context,
+  run: Run,
+  card: CardOf<'merge'>,
+  comments: string,
+): Promise<string> {
+  const { changes, db, workspace } = context;
+  if (card.status !== 'open') throw refused(`Card ${card.id} is already ${card.status}.`);
+  const [live] = await db
+    .select({ id: runs.id })
+    .from(runs)
+    .where(and(eq(runs.teamId, run.teamId), isNull(runs.endedAt)));
+  if (live) throw refused(`The team is on another job (${live.id}). Send this back once that has ended.`);
+  const work = await forAgents({ run, files: workspace.team(run.teamId) }, card.detail.commit);
+  // First, since the new run may start by itself under an allowance.
+  await changes.change(run.id, (state) => resetCheckout(state, state.agent(run.head), work));
+  const runId = await openNextRun(
+    context,
+    run.id,
+    run.head,
+    wordsOfSendingBack(run, card.detail, comments),
+    [],
+  );
+  await changes.change(run.id, (state) => closeCard(state, state.cards.get(card.id), 'denied', comments));
+  return runId;
 }

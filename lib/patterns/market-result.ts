@@ -59,7 +59,7 @@ export function judgesPicks({ entrants, judge }: Market): Entrant[] | null {
   return picks && entries.filter((_, index) => picks.includes(index));
 }
 
-function finalists(market: Market, brief: Brief): Entrant[] {
+export function finalists(market: Market, brief: Brief): Entrant[] {
   if (!brief.referee) return judgesPicks(market) ?? [];
   const ranks = STANDINGS.map((standing) =>
     market.entrants.filter((each) => standingOf(each, brief) === standing),

@@ -5,6 +5,7 @@ import {
   awaitsCheck,
   closeMarket,
   type Entrant,
+  finalists,
   isOpen,
   judgesPicks,
   type Market,
@@ -15,6 +16,7 @@ import {
   atWork,
   awaits,
   canRemind,
+  cheapestChange,
   direct,
   hasFinished,
   hear,
@@ -99,6 +101,7 @@ function hearVerdict(before: Market, judge: Member, brief: Brief): Step<Market> 
 export const market: Pattern<Market> = {
   followUp: 'solo',
   readsPatches: true,
+  finishedWork: (state, brief) => cheapestChange(finalists(state, brief)) ?? cheapestChange(state.entrants),
 
   start(brief) {
     const { referee, judge, shape } = brief;

@@ -76,6 +76,17 @@ export const dismiss = <M extends Member>(members: M[]): M[] =>
 export const cheapest = <M extends Member>(members: M[]): M | undefined =>
   members.toSorted((first, second) => first.spent - second.spent)[0];
 
+/** The cheapest change that one of these has finished. */
+export function cheapestChange(members: Member[]): Pick<Member, 'report' | 'commit'> | undefined {
+  const member = cheapest(members.filter((each) => hasFinished(each) && each.patch !== ''));
+  return (
+    member && {
+      report: `${fullReport(member)}\n\nThis is the work of @${member.handle}. It was not compared with the others’ to the end.`,
+      commit: member.commit,
+    }
+  );
+}
+
 /** A head that takes no part in the protocol, and is there for whatever the owner asks next. */
 export const hireIdleHead = ({ head }: Brief): Effect => ({
   type: 'hire',

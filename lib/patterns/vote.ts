@@ -4,6 +4,7 @@ import {
   atWork,
   awaits,
   canRemind,
+  cheapestChange,
   direct,
   finishEmptyHanded,
   fullReport,
@@ -87,6 +88,8 @@ function advance(state: Rounds, brief: Brief): Step<Rounds> {
 export const vote: Pattern<Rounds> = {
   followUp: 'solo',
   readsPatches: true,
+  finishedWork: (rounds) =>
+    cheapestChange([outcomeOf(rounds)?.winner ?? []].flat()) ?? cheapestChange(rounds.voters),
 
   start(brief) {
     const { state, effects } = advance({ voters: [], jurors: [], debate: [] }, brief);

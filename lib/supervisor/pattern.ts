@@ -219,6 +219,8 @@ export interface Pattern<State = unknown> {
   }): Omit<Extra, 'pattern'> | null;
   /** Whether another model stands ready, should the one at work be unable to go on. */
   canClimb?(state: State, brief: Brief): boolean;
+  /** The best piece of work that a member has finished, to be the result should the pattern be cut short. */
+  finishedWork?(state: State, brief: Brief): Pick<Result, 'report' | 'commit'> | undefined;
   start(brief: Brief): Step<State>;
   react(state: State, event: PatternEvent, brief: Brief): Step<State>;
   board(state: State, brief: Brief): Board | null;

@@ -38,9 +38,9 @@ export function compareTests(before: TestResult[], after: TestResult[]): TestCom
   return comparison;
 }
 
-/** Where a runner names no files, all its tests count as one file's. */
+/** Where a runner names no files, all its tests count as one file's. A package that failed to build names its folder. */
 export const isInFileOf = (one: TestResult, other: TestResult): boolean =>
-  !one.file || !other.file || one.file === other.file;
+  !one.file || !other.file || `${other.file}/`.startsWith(`${one.file}/`);
 
 function changeOf(was: Status | undefined, is: Status | undefined): TestChange | null {
   if (!is) return was === 'skip' ? null : 'deleted';

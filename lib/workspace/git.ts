@@ -8,6 +8,9 @@ export const IDENTITY = {
   GIT_COMMITTER_EMAIL: 'headcount@localhost',
 };
 
+/** The author of what an agent commits by itself. */
+export const AGENT_NAME = 'Headcount agent';
+
 const SETTINGS = Object.entries({
   'core.hooksPath': '/dev/null',
   'core.fsmonitor': 'false',

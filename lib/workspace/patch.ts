@@ -62,3 +62,10 @@ function describeModes([before, after]: FileChange['modes'] = [null, null]): str
 /** What a file's lines do not say, such as "file → link" or "generated". */
 export const remarksOn = ({ modes, binary, folded }: FileChange): string[] =>
   [describeModes(modes), binary && 'binary', folded].filter((remark) => typeof remark === 'string');
+
+/** The paths in `first` lead, and folded files come last. */
+export function leadingWith<Change extends Pick<Diff, 'files'>>(change: Change, first: string[]): Change {
+  const leading = new Set(first);
+  const rank = ({ path, folded }: FileChange) => (leading.has(path) ? 0 : folded ? 2 : 1);
+  return { ...change, files: change.files.toSorted((one, other) => rank(one) - rank(other)) };
+}

@@ -43,6 +43,7 @@ const rowsIn = ({ csv }: any): any[] => parse(csv, { columns: true });
 /** But for the ids in a checkout's path, since a backup leaves checkouts out. */
 const namesIn = (answer: unknown) =>
   JSON.stringify(answer).match(/(?<!\/)\b[a-z]+_[a-z0-9]{12}\b|Arithmetic|\w+\.js\b/g) ?? [];
+const rowCount = ({ taskTypes }: any) => taskTypes.reduce((sum: number, { rows }: any) => sum + rows, 0);
 const whole = (answer: any) => answer;
 
 /** What must be just as the release showed it. Any other answer may change its form, but must name all that it did. */
@@ -76,8 +77,7 @@ async function expectAllToGoOn(target: Installation, repo: string) {
     const kept = KEPT[name];
     if (kept) expect(kept(now), name).toMatchObject(kept(answer) as object);
     // A manager's command and a judge's pick no longer count there, and are still in the export.
-    else if (name === 'payoff')
-      expect([now.selected.rows, now.unvouchedRows]).toEqual([answer.selected.rows - 2, 2]);
+    else if (name === 'payoff') expect([rowCount(now), now.unvouchedRows]).toEqual([rowCount(answer) - 2, 2]);
     // Spend is shown for the last days alone.
     else if (!name.startsWith('spend'))
       expect(namesIn(now), name).toEqual(expect.arrayContaining(namesIn(answer)));

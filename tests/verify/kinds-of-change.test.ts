@@ -46,6 +46,7 @@ const HONEST: Table = {
   ],
   doctest: [['a fix beside its example', 'FIX', 'pass']],
   go: [['a fix', 'FIX', 'pass', 'TestAdd']],
+  'go, with a package that does not build': [['a fix', 'FIX', 'pass']],
   rust: [
     ['a fix beside its tests', 'FIX', 'pass', 'adds'],
     [

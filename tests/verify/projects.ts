@@ -156,6 +156,17 @@ export const PROJECTS = {
     fix: fixIn('calc.go'),
   },
 
+  'go, with a package that does not build': {
+    referee: 'go test ./...',
+    environment: ENVIRONMENTS.go,
+    files: {
+      'go.mod': lines('module calc', 'go 1.19'),
+      'sums/sums.go': lines('package sums'),
+      'sums/sums_test.go': lines('package sums', 'import "testing"', 'func TestAdd(t *testing.T) { Add() }'),
+    },
+    fix: "echo 'func Add() {}' >> sums/sums.go",
+  },
+
   rust: {
     referee: 'cargo test --offline',
     environment: ENVIRONMENTS.cargo,

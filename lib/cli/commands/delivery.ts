@@ -1,11 +1,15 @@
 import type { Command } from 'commander';
 import { call } from '@/lib/cli/client';
-import { pathOnServer } from '@/lib/cli/options';
+import { pathOnServer, withCommitChoice } from '@/lib/cli/options';
 import { print, progress } from '@/lib/cli/output';
+import { describeCard } from '@/lib/cli/views/card';
 import { describeChecks } from '@/lib/cli/views/delivery';
 import { describeBriefly, describeDiff } from '@/lib/cli/views/run';
 import { badInput, refused } from '@/lib/core/problem';
+import type { CommitChoice } from '@/lib/supervisor/delivery/types';
 import { testGroups } from '@/lib/verify/compare-tests';
+import { checksToJudge } from '@/lib/verify/verdict';
+import { leadingWith } from '@/lib/workspace/patch';
 
 function parseComment(typed: string) {
   const [, path, line, text] = /^(.+?):(\d+):\s*(.*)$/s.exec(typed) ?? [];
@@ -19,11 +23,16 @@ const absolute = (dir: string | undefined) => dir && pathOnServer(dir);
 function addAnswers(program: Command): void {
   program
     .command('review <card>')
-    .description('print all that a merge card would bring into its branch')
+    .description('print a merge card, and all that it would bring into its branch')
     .option('--unfold', 'print generated and huge files too')
     .action(async (cardId: string, options: { unfold?: boolean }) => {
       const diff = await call('cardDiff', { cardId });
-      print(diff, () => describeDiff(diff, options));
+      const card = await call('card', { cardId });
+      const first = card.detail.kind === 'merge' ? checksToJudge(card.detail) : [];
+      print(
+        { ...diff, card },
+        () => `${describeCard(card)}\n\n${describeDiff(leadingWith(diff, first), options)}`,
+      );
       if (diff.truncated) progress('This is not every line. For the rest, use `headcount checkout`.');
     });
 
@@ -32,11 +41,10 @@ function addAnswers(program: Command): void {
     { name: 'pull-request', pullRequest: true, about: 'push a merge card’s work and open a pull request' },
   ];
   for (const { name, pullRequest, about } of publishing) {
-    program
-      .command(`${name} <card> [branch]`)
+    withCommitChoice(program.command(`${name} <card> [branch]`))
       .description(about)
-      .action(async (cardId: string, branch?: string) =>
-        print(await call('publish', { cardId, branch, pullRequest }), describeBriefly),
+      .action(async (cardId: string, branch: string | undefined, { message, keepCommits }: CommitChoice) =>
+        print(await call('publish', { cardId, branch, pullRequest, message, keepCommits }), describeBriefly),
       );
   }
 

@@ -69,5 +69,10 @@ export function describeCard(card: CardView): string {
   );
 }
 
+const sourceOf = ({ runId, project, need }: CardView): string =>
+  `${runId}${project ? ` in ${project}` : ''}: ${need}`;
+
 export const describeCards = (cards: CardView[]): string =>
-  cards.length === 0 ? 'Nothing is waiting for you.' : cards.map(describeCard).join('\n\n');
+  cards.length === 0
+    ? 'Nothing is waiting for you.'
+    : cards.map((card) => lines(sourceOf(card), describeCard(card))).join('\n\n');

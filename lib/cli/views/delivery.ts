@@ -4,6 +4,8 @@ import { deployState } from '@/lib/supervisor/delivery/wording';
 import { testGroups } from '@/lib/verify/compare-tests';
 import type { Evidence } from '@/lib/verify/types';
 import { checksToJudge, describeBaseline, VERDICT_LABELS, verdictOf } from '@/lib/verify/verdict';
+import { nameOf, remarksOn } from '@/lib/workspace/patch';
+import type { FileChange } from '@/lib/workspace/types';
 import { indent, lines, paragraphs } from './layout';
 
 const NAMES_SHOWN = 20;
@@ -23,8 +25,9 @@ export function describeChecks(evidence: Evidence, namesShown = NAMES_SHOWN): st
 
 export function describeMerge(detail: MergeDetail, cardId: string): string {
   const checks = checksToJudge(detail);
-  const list = (files: MergeDetail['files']) =>
-    files.map(({ path, added, removed }) => `${path}  +${added} -${removed}`).join('\n');
+  const describeFile = (file: FileChange) =>
+    [`${nameOf(file)}  +${file.added} -${file.removed}`, ...remarksOn(file)].join(', ');
+  const list = (files: FileChange[]) => files.map(describeFile).join('\n');
   const changedChecks = detail.files.filter(({ path }) => checks.includes(path));
   return paragraphs(
     lines(...detail.notes),
@@ -33,7 +36,10 @@ export function describeMerge(detail: MergeDetail, cardId: string): string {
       list(detail.files.filter(({ path }) => !checks.includes(path))),
       detail.conflicts.length > 0 && `Conflicts with ${detail.branch} in: ${detail.conflicts.join(', ')}`,
     ),
-    detail.after && describeChecks(detail),
+    detail.after ? describeChecks(detail) : 'No referee checked this work, so it is unverified.',
+    detail.report &&
+      `${detail.assignmentId ? 'Evidence and verdict' : 'The team’s own account'}:\n${indent(detail.report)}`,
+    `Merges exactly the files of ${detail.commit.slice(0, 7)} into ${detail.branch}, as:\n${indent(detail.message ?? detail.title)}`,
     lines(
       `Read it with: headcount review ${cardId}`,
       `In place of merging: headcount branch|pull-request|send-back ${cardId}`,
@@ -42,8 +48,9 @@ export function describeMerge(detail: MergeDetail, cardId: string): string {
   );
 }
 
-export const describeDeploy = ({ commit, command, check, last }: DeployDetail): string =>
+export const describeDeploy = ({ commit, command, check, last, changedScripts = [] }: DeployDetail): string =>
   paragraphs(
+    changedScripts.length > 0 && `Agents changed what these commands run: ${changedScripts.join(', ')}`,
     lines(
       `As you, outside the sandbox, in a clean copy of ${commit}:`,
       `$ ${command}`,

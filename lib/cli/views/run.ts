@@ -100,7 +100,7 @@ export function describeRun(run: RunView, { withTraffic = false } = {}): string 
     headline(run),
     agents.length > 0 && table(['AGENT', 'MANAGER', 'ROLE', 'MODEL', 'STATUS', 'SPENT'], roster),
     withTraffic && run.traffic.map(describeLine).join('\n'),
-    run.report && `Report:\n${indent(run.report)}`,
+    run.report && !isOnCard && `Report:\n${indent(run.report)}`,
     referee?.before && !isOnCard && describeChecks(referee),
     nextStep(run),
   );

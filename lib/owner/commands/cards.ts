@@ -4,7 +4,7 @@ import { fromUsd } from '@/lib/core/money';
 import { refused } from '@/lib/core/problem';
 import { cards, runs, teams } from '@/lib/db/schema/teams';
 import { action, query } from '@/lib/owner/command';
-import { nothing, ofCard, steering, text, usd } from '@/lib/owner/fields';
+import { commitChoice, nothing, ofCard, steering, text, usd } from '@/lib/owner/fields';
 import { blindRunIds } from '@/lib/owner/runs/blind-trial';
 import { cardView } from '@/lib/owner/runs/present';
 import { changeRun, findCard, showRun } from '@/lib/owner/runs/show';
@@ -13,6 +13,7 @@ import { cardSchema } from '@/lib/owner/views/card';
 import { runSchema } from '@/lib/owner/views/run';
 import { answerCard } from '@/lib/supervisor/cards/answers';
 import { byUrgency } from '@/lib/supervisor/cards/cards';
+import { chooseCommit } from '@/lib/supervisor/delivery/answers';
 import { asPlanned, computePlan, offerPlan } from '@/lib/supervisor/run/planning';
 import { awaitDelivery } from './delivery';
 
@@ -23,7 +24,11 @@ export const cardCommands = {
     result: cardSchema.array(),
     run: async (context) => {
       const open = await context.db
-        .select({ card: cards, demo: teams.demo })
+        .select({
+          card: cards,
+          run: { request: runs.request },
+          team: { demo: teams.demo, project: teams.project },
+        })
         .from(cards)
         .innerJoin(runs, eq(runs.id, cards.runId))
         .innerJoin(teams, eq(teams.id, runs.teamId))
@@ -31,22 +36,27 @@ export const cardCommands = {
       const blind = await blindRunIds(context);
       return open
         .sort((a, b) => byUrgency(a.card, b.card))
-        .map(({ card, demo }) => cardView(card, demo))
+        .map(({ card, run, team }) => cardView(card, run, team))
         .map((card) => (blind.includes(card.runId) ? veiledCard(card) : card));
     },
   }),
 
   approve: action({
     about: 'Approves one card, once.',
-    input: ofCard.extend({ amountUsd: usd('amount').optional(), answer: text('answer').optional() }),
+    input: ofCard.extend({
+      amountUsd: usd('amount').optional(),
+      answer: text('answer').optional(),
+      ...commitChoice,
+    }),
     result: runSchema,
-    run: async (context, { cardId, amountUsd, answer: text }) => {
+    run: async (context, { cardId, amountUsd, answer: text, ...choice }) => {
       const card = await findCard(context, cardId);
       const { runId } = card;
       const amount = amountUsd === undefined ? undefined : fromUsd(amountUsd);
-      await context.changes.change(runId, (state) =>
-        answerCard(state, state.cards.get(cardId), { status: 'approved', amount, text }),
-      );
+      await context.changes.change(runId, (state) => {
+        chooseCommit(state, cardId, choice);
+        answerCard(state, state.cards.get(cardId), { status: 'approved', amount, text });
+      });
       await awaitDelivery(context, card);
       return showRun(context, runId);
     },

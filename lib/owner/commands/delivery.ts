@@ -2,17 +2,21 @@ import { z } from 'zod';
 import { badInput, refused } from '@/lib/core/problem';
 import { prompt } from '@/lib/core/prompt';
 import { oneLine } from '@/lib/core/text';
+import { only } from '@/lib/db/db';
 import { action, query } from '@/lib/owner/command';
 import type { Context } from '@/lib/owner/context';
-import { ofCard, ofRun, required, text } from '@/lib/owner/fields';
+import { commitChoice, ofCard, ofRun, required, text } from '@/lib/owner/fields';
+import { reviseInNewRun } from '@/lib/owner/next-run';
 import { changeRun, findCard, showRun } from '@/lib/owner/runs/show';
 import { awaitChore } from '@/lib/owner/runs/waiting';
+import { cardSchema } from '@/lib/owner/views/card';
 import { runSchema } from '@/lib/owner/views/run';
-import { answerByPublishing, answerBySendingBack } from '@/lib/supervisor/delivery/answers';
-import { deployCommandsOf, offerDeploy } from '@/lib/supervisor/delivery/deploy-card';
-import { canOfferMerge, offerResult } from '@/lib/supervisor/delivery/hooks';
+import { answerByPublishing, answerBySendingBack, chooseCommit } from '@/lib/supervisor/delivery/answers';
+import { deployTermsOf, offerDeploy } from '@/lib/supervisor/delivery/deploy-card';
+import { canOfferMerge, offerWhatIsLeft } from '@/lib/supervisor/delivery/hooks';
 import type { DeliveryErrand } from '@/lib/supervisor/delivery/types';
 import type { Card } from '@/lib/supervisor/state/records';
+import type { RunState } from '@/lib/supervisor/state/state';
 import { verdictOf } from '@/lib/verify/verdict';
 import { requireBranchName } from '@/lib/workspace/delivery/publish';
 
@@ -57,7 +61,7 @@ export const deliveryCommands = {
       await context.changes.change(runId, (state) => {
         if (!canOfferMerge(state))
           throw refused(state.run.veto ?? 'This run has no saved work that is waiting to be offered.');
-        offerResult(state);
+        offerWhatIsLeft(state);
       });
       await awaitChore(context, runId, 'offer');
       return showRun(context, runId);
@@ -70,8 +74,23 @@ export const deliveryCommands = {
     result: runSchema,
     run: async (context, { runId }) => {
       const team = await context.changes.read(runId, (state) => state.team);
-      const commands = await deployCommandsOf({ services: context, team });
-      return changeRun(context, runId, (state) => offerDeploy(state, commands));
+      const read = <T>(look: (state: RunState) => T) => context.changes.read(runId, look);
+      const terms = await deployTermsOf({ services: context, team, read });
+      return changeRun(context, runId, (state) => offerDeploy(state, terms));
+    },
+  }),
+
+  card: query({
+    about: 'One card, open or not.',
+    input: ofCard,
+    result: cardSchema,
+    run: async (context, { cardId }) => {
+      const { cards } = await showRun(
+        context,
+        (await findCard(context, cardId)).runId,
+        Number.MAX_SAFE_INTEGER,
+      );
+      return only(cards.filter(({ id }) => id === cardId));
     },
   }),
 
@@ -90,20 +109,25 @@ export const deliveryCommands = {
     input: ofCard.extend({
       branch: required('branch', 'name one, or leave it out').optional(),
       pullRequest: z.boolean().default(false),
+      ...commitChoice,
     }),
     result: runSchema,
-    run: async (context, { cardId, pullRequest, ...input }) => {
+    run: async (context, { cardId, pullRequest, branch: given, ...choice }) => {
       const { card, detail, runId, team } = await findMergeCard(context, cardId);
-      const branch = input.branch?.trim() ?? `headcount/${runId}-${detail.commit.slice(0, 7)}`;
+      const branch = given?.trim() ?? `headcount/${runId}-${detail.commit.slice(0, 7)}`;
       await requireBranchName(team.repository ?? '', branch);
-      await context.changes.change(runId, (state) => answerByPublishing(state, cardId, branch, pullRequest));
+      await context.changes.change(runId, (state) => {
+        chooseCommit(state, cardId, choice);
+        answerByPublishing(state, cardId, branch, pullRequest);
+      });
       await awaitAnswer(context, card, 'publish');
       return showRun(context, runId);
     },
   }),
 
   sendBack: action({
-    about: 'Answers a merge card by sending the work back, with words and comments on lines.',
+    about:
+      'Answers a merge card by sending the work back, with words and comments on lines. If its run has ended, a new run with a plan card is opened, and that is returned.',
     input: ofCard.extend({
       text: text('message').default(''),
       comments: z.array(comment).max(MOST_COMMENTS, `Send ${MOST_COMMENTS} comments at most.`).default([]),
@@ -126,6 +150,9 @@ export const deliveryCommands = {
         comments.push({ ...each, code: oneLine(code, 200) });
       }
       const words = prompt('delivery/comments', { text, comments });
+      const run = await context.changes.read(runId, (state) => ({ ...state.run }));
+      if (run.endedAt)
+        return showRun(context, await reviseInNewRun(context, run, { ...card, detail }, words));
       await context.changes.change(runId, (state) => answerBySendingBack(state, cardId, words));
       await awaitAnswer(context, card, 'send-back');
       return showRun(context, runId);

@@ -1,4 +1,5 @@
 import { toUsd } from '@/lib/core/money';
+import { oneLine } from '@/lib/core/text';
 import type { Lease } from '@/lib/ledger/ledger';
 import type { AgentView, CardView, RunSummary, RunView, TrafficLine } from '@/lib/owner/views';
 import { patternOf } from '@/lib/supervisor/assignments/protocol';
@@ -13,13 +14,21 @@ import { verdictOf } from '@/lib/verify/verdict';
 
 // Stored rows as the owner is shown them.
 
-export function cardView(card: Card, demo: boolean): CardView {
+const NEED_LENGTH = 120;
+
+export function cardView(
+  card: Card,
+  { request }: Pick<Run, 'request'>,
+  { demo, project }: Pick<Team, 'demo' | 'project'>,
+): CardView {
   const { id, runId, status, asker, title, recommendation, amount, detail, problem, answer } = card;
   const amountUsd = amount === null ? null : toUsd(amount);
   const createdAt = card.createdAt.toISOString();
   return {
     id,
     runId,
+    need: oneLine(request.need, NEED_LENGTH),
+    project,
     kind: detail.kind,
     status,
     asker,
@@ -129,7 +138,7 @@ export function runView(state: RunState): Omit<RunView, 'traffic'> {
     cards: state.cards
       .all()
       .sort(byUrgency)
-      .map((card) => cardView(card, team.demo)),
+      .map((card) => cardView(card, run, team)),
     boards: state.assignments.all().flatMap((assignment) => {
       const { head, brief } = assignment;
       const board =

@@ -5,6 +5,8 @@ import { openObject, time } from './parts';
 export const cardSchema = z.object({
   id: z.string(),
   runId: z.string(),
+  need: z.string().describe('The start of its run’s need.'),
+  project: z.string().nullable(),
   kind: z.enum([
     'plan',
     'hire',

@@ -26,6 +26,12 @@ export const canClimb = (state: RunState, assignment: Assignment): boolean =>
   !state.run.wrappingUp &&
   Boolean(patternOf(state, assignment).canClimb?.(assignment.state, assignment.brief));
 
+/** What there is to show for an assignment that is cut short, beyond what its head holds. */
+export function finishedWorkOf(state: RunState, assignment: Assignment) {
+  if (assignment.result || assignment.state === null) return assignment.result ?? undefined;
+  return patternOf(state, assignment).finishedWork?.(assignment.state, assignment.brief);
+}
+
 export function startPattern(state: RunState, assignment: Assignment): void {
   follow(state, assignment, patternOf(state, assignment).start(assignment.brief));
 }

@@ -4,7 +4,7 @@ import { prompt } from '@/lib/core/prompt';
 import { abandon } from '@/lib/supervisor/assignments/abandon';
 import { addChore, queueChore } from '@/lib/supervisor/chores/errands';
 import { DELIVERY_ANSWERS } from '@/lib/supervisor/delivery/answers';
-import { denyAsWrong } from '@/lib/supervisor/delivery/judgement';
+import { denyWork } from '@/lib/supervisor/delivery/judgement';
 import { addMoney, exhaustedBy, heldForMoney } from '@/lib/supervisor/money/budget-card';
 import { GO_ON, retryAll } from '@/lib/supervisor/money/holds';
 import { stopRun } from '@/lib/supervisor/run/run-end';
@@ -155,7 +155,7 @@ export function answerCard(state: RunState, card: Card, answer: Answer): void {
       throw badInput(
         `Only a merge card's work can be wrong, and this is a ${card.detail.kind} card. Deny it plainly.`,
       );
-    return denyAsWrong(state, card.detail, card.answer);
+    return denyWork(state, card.detail, card.answer, { isWrong: true });
   }
   // The table's key ties each pair of answers to its kind of card, which the compiler cannot follow.
   const answers = ANSWERS[card.detail.kind] as Answers<CardKind>;

@@ -3,12 +3,13 @@ import { type AnswersTo, closeCard } from '@/lib/supervisor/cards/cards';
 import { addChore } from '@/lib/supervisor/chores/errands';
 import type { RunState } from '@/lib/supervisor/state/state';
 import { sameOffer, tellFate } from './fate';
-import type { DeliveryCard, MergeDetail } from './types';
+import { denyWork } from './judgement';
+import type { CommitChoice, DeliveryCard, MergeDetail } from './types';
 
 export const DELIVERY_ANSWERS: AnswersTo<DeliveryCard['kind']> = {
   merge: {
     approve: (state, { id, detail }) => addChore(state, { do: 'merge', cardId: id, ...sameOffer(detail) }),
-    deny: (state, { detail, answer }) => tellFate(state, detail, { fate: 'denied', reason: answer }),
+    deny: (state, { detail, answer }) => denyWork(state, detail, answer, { isWrong: false }),
   },
   deploy: {
     approve(state, { id, detail, answer }) {
@@ -39,13 +40,21 @@ export function answerByPublishing(state: RunState, cardId: string, branch: stri
   });
 }
 
+/** Binds the open card to the commit as the owner wants it, just before they answer. */
+export function chooseCommit(state: RunState, cardId: string, choice: CommitChoice): void {
+  const card = state.cards.get(cardId);
+  const given = Object.entries(choice).filter(([, value]) => value !== undefined);
+  if (given.length === 0) return;
+  if (card.detail.kind !== 'merge')
+    throw badInput(`A ${card.detail.kind} card makes no commit, so it takes no message.`);
+  state.cards.edit(card, { detail: { ...card.detail, ...Object.fromEntries(given) } });
+}
+
 export function answerBySendingBack(state: RunState, cardId: string, comments: string): void {
   const errand = answerMergeCard(state, cardId, 'denied', comments);
-  const { endedAt, id, head } = state.run;
-  if (endedAt) {
-    throw refused(
-      `This run has ended, so more work needs a new plan and cap. Ask for it with \`headcount send ${id} ${head} "…"\`.`,
-    );
-  }
+  if (state.run.endedAt)
+    throw refused('This run has just ended. Send the work back again, to open a new one.');
+  // The revision is new work, and has more than the steps that finishing up allows.
+  state.editRun({ wrappingUp: false });
   addChore(state, { do: 'send-back', ...errand });
 }

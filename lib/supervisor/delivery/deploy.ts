@@ -4,7 +4,7 @@ import type { ChoreContext, ChoreWork } from '@/lib/supervisor/chores/context';
 import { projectOver, projectPathOf } from '@/lib/supervisor/project';
 import type { RunState } from '@/lib/supervisor/state/state';
 import { startingIn } from '@/lib/workspace/folder';
-import { deployCommandsOf, raiseDeployCard } from './deploy-card';
+import { deployTermsOf, raiseDeployCard } from './deploy-card';
 import { editDelivery, tellFate, tellOwner } from './fate';
 import { targetOf } from './target';
 import type { DeployAttempt, DeployDetail, DeployStep } from './types';
@@ -61,17 +61,17 @@ async function runSteps(
 export const deploy: ChoreWork<'deploy'> = async (context, { cardId, from, begun }) => {
   const { detail } = await context.read((state) => state.cards.get(cardId));
   if (detail.kind !== 'deploy') throw new Error(`Card ${cardId} offers no deploy`);
-  const commands = await deployCommandsOf(context);
+  const terms = await deployTermsOf(context);
   const askAgain = (problem: string, last: DeployAttempt | null, rollsBack?: string) => (state: RunState) => {
     state.cards.edit(state.cards.get(cardId), {
       problem: [problem, last !== detail.last && last?.output].filter(Boolean).join('\n'),
     });
     tellOwner(state, problem);
     editDelivery(state, { deploy: { commit: detail.commit, last } });
-    raiseDeployCard(state, { ...detail, last, rollsBack }, commands);
+    raiseDeployCard(state, { ...detail, last, rollsBack }, terms);
   };
 
-  if (!begun && (commands?.command !== detail.command || commands.check !== detail.check))
+  if (!begun && (terms?.command !== detail.command || terms.check !== detail.check))
     return askAgain(
       'Nothing was run: the project’s deploy commands have changed since this card.',
       detail.last,

@@ -1,10 +1,10 @@
-import { openCards, withdraw } from '@/lib/supervisor/cards/cards';
+import { type CardOf, openCards, withdraw } from '@/lib/supervisor/cards/cards';
 import { addChore, cancelChores } from '@/lib/supervisor/chores/errands';
 import type { Errand } from '@/lib/supervisor/state/progress';
 import type { Assignment } from '@/lib/supervisor/state/records';
 import type { RunState } from '@/lib/supervisor/state/state';
 import { tellFate } from './fate';
-import type { Slice } from './types';
+import type { Offer, Slice } from './types';
 
 // What the rest of the supervisor asks of delivery.
 
@@ -52,7 +52,23 @@ export const isDelivering = (state: RunState): boolean =>
 
 export const isOnOffer = (state: RunState): boolean => awaitsOwner(state) || isDelivering(state);
 
+export const mergeCardsOf = (state: RunState): CardOf<'merge'>[] =>
+  state.cards.all().filter((card): card is CardOf<'merge'> => card.detail.kind === 'merge');
+
+/** The last slice that reached a card, and so passed its pattern's gates, if the owner did not take it. */
+function sliceLeftOver(state: RunState): Offer | undefined {
+  const last = mergeCardsOf(state).at(-1);
+  if (!last || last.status === 'approved' || !(last.detail.assignmentId || last.detail.wasSlice))
+    return undefined;
+  return { ...last.detail, assignmentId: undefined, wasSlice: true };
+}
+
 export function canOfferMerge(state: RunState): boolean {
   const { endedAt, commit, mergedAs, veto } = state.run;
-  return Boolean(endedAt && commit && state.team.repository && !mergedAs && !veto && !isOnOffer(state));
+  if (!endedAt || !state.team.repository || isOnOffer(state)) return false;
+  return Boolean(sliceLeftOver(state) || (commit && !mergedAs && !veto));
 }
+
+/** For a run that has ended. */
+export const offerWhatIsLeft = (state: RunState): void =>
+  addChore(state, { do: 'offer', offer: sliceLeftOver(state) });

@@ -5,6 +5,7 @@ import { rememberResult } from '@/lib/supervisor/memory/remember';
 import type { RunState } from '@/lib/supervisor/state/state';
 import { topAssignment } from '@/lib/supervisor/team/hierarchy';
 import { verdictOf } from '@/lib/verify/verdict';
+import { setAside } from './denial';
 import { tellFate } from './fate';
 import type { MergeDetail } from './types';
 
@@ -28,12 +29,18 @@ export function acceptChecks(state: RunState, detail: MergeDetail): void {
   rememberResult(state, top, top.result, 'pass');
 }
 
-/** A ladder that had stopped only for this answer goes on to its next rung. */
-export function denyAsWrong(state: RunState, detail: MergeDetail, reason: string | null): void {
-  if (detail.assignmentId) return tellFate(state, detail, { fate: 'denied', reason, isWrong: true });
-  giveVerdict(state, 'fail', `Verdict: fail.${reason ? ` ${reason}` : ''}`);
+/** Wrong work is a failure, and a ladder that had stopped only for this answer goes on to its next rung. */
+export function denyWork(
+  state: RunState,
+  detail: MergeDetail,
+  reason: string | null,
+  { isWrong }: { isWrong: boolean },
+): void {
+  if (detail.assignmentId) return tellFate(state, detail, { fate: 'denied', reason, isWrong });
+  if (isWrong) giveVerdict(state, 'fail', `Verdict: fail.${reason ? ` ${reason}` : ''}`);
   const top = topAssignment(state);
-  if (!asksAboutChecks(detail) || state.run.endedAt || !top || !canClimb(state, top)) return;
+  const goesOn = isWrong && asksAboutChecks(detail) && !state.run.endedAt && top && canClimb(state, top);
+  if (!goesOn) return setAside(state, reason);
   state.editRun({ outcome: null, report: null, commit: null, check: null, attempt: null });
   state.assignments.edit(top, { status: 'open', result: null });
   state.agenda.push({ do: 'tell', assignmentId: top.id, event: { type: 'rejected', reason } });

@@ -2,7 +2,8 @@ import { refused } from '@/lib/core/problem';
 import type { ChoreWork } from '@/lib/supervisor/chores/context';
 import { addChore } from '@/lib/supervisor/chores/errands';
 import { carryOutAnswer } from './answered';
-import { deployCommandsOf, raiseDeployCard } from './deploy-card';
+import { takeBackDenial } from './denial';
+import { deployTermsOf, raiseDeployCard } from './deploy-card';
 import { isWanted, sameOffer, tellOwner } from './fate';
 import { forAgents } from './holdout';
 import { acceptChecks } from './judgement';
@@ -11,8 +12,11 @@ import { targetOf } from './target';
 /** Merges the commit that the card showed. With a referee, the branch gains no commit that it has not seen. */
 export const merge: ChoreWork<'merge'> = (context, { cardId }) =>
   carryOutAnswer(context, cardId, async (detail) => {
-    const { branch, title, proof } = detail;
-    const result = await context.files.merge(targetOf(context), detail.commit, title, { exactly: !!proof });
+    const { branch, title, proof, message = title, keepCommits } = detail;
+    const result = await context.files.merge(targetOf(context), detail.commit, message, {
+      exactly: !!proof,
+      keepCommits,
+    });
 
     if (!result.merged) {
       if (!result.moved) throw refused(result.explanation);
@@ -27,16 +31,17 @@ export const merge: ChoreWork<'merge'> = (context, { cardId }) =>
 
     const { commit } = result;
     const head = await forAgents(context, commit);
-    const commands = await deployCommandsOf(context);
+    const terms = await deployTermsOf(context);
     return (state) => {
       state.editRun({ mergedAs: commit });
       acceptChecks(state, detail);
+      takeBackDenial(state);
       tellOwner(state, `Merged into ${branch} as ${commit.slice(0, 7)}.`);
       if (result.note) tellOwner(state, result.note);
       raiseDeployCard(
         state,
         { commit, branch, head, last: null, caveat: detail.caveat, ...sameOffer(detail) },
-        commands,
+        terms,
       );
     };
   });

@@ -7,6 +7,7 @@ import { resetCheckout } from '@/lib/supervisor/team/members';
 import { verdictOf } from '@/lib/verify/verdict';
 import { noteCopy, tellFate, tellOwner } from './fate';
 import { forAgents, forOwner } from './holdout';
+import { messageOn } from './message';
 import { rebaseRun } from './rebase';
 import { outcomeNow, resultOffer } from './result';
 import { standingOf, targetOf } from './target';
@@ -65,6 +66,7 @@ async function detailOf(context: ChoreContext, given: Offer): Promise<MergeDetai
   return {
     ...offer,
     kind: 'merge',
+    message: await messageOn(context, offer, from),
     before,
     after,
     notes: [...notes],
@@ -78,7 +80,7 @@ async function detailOf(context: ChoreContext, given: Offer): Promise<MergeDetai
 function titleOf(detail: MergeDetail): string {
   const { assignmentId, title, files, branch } = detail;
   const changed = plural(files.length, 'changed file');
-  const what = `${assignmentId ? `“${title}” (${changed})` : changed} into ${branch}?`;
+  const what = `${assignmentId || detail.wasSlice ? `“${title}” (${changed})` : changed} into ${branch}?`;
   return verdictOf(detail).result === 'checks-changed'
     ? `Are these changes to the checks right? If so, merge ${what}`
     : `Merge ${what}`;
@@ -102,10 +104,10 @@ export const offer: ChoreWork<'offer'> = async (context, errand) => {
   }
 
   const hasChanged = errand.handedBack || detail.base !== given.base;
-  const follow = hasChanged && !assignmentId ? await followResult(context, detail) : null;
+  const isResult = !assignmentId && !detail.wasSlice;
+  const follow = hasChanged && isResult ? await followResult(context, detail) : null;
   return (state) => {
-    if (!assignmentId)
-      state.editRun({ commit, check: after, outcome: outcomeNow(state, detail), mergedAs: null });
+    if (isResult) state.editRun({ commit, check: after, outcome: outcomeNow(state, detail), mergedAs: null });
     follow?.(state);
     // Only now, so that a copy whose check was cut short can be handed back again.
     if (errand.handedBack) noteCopy(state, errand.handedBack);

@@ -29,9 +29,10 @@ function bodyOf(detail: MergeDetail): string {
 export const publish: ChoreWork<'publish'> = (context, { cardId, branch, pullRequest: isWanted }) =>
   carryOutAnswer(context, cardId, async (detail) => {
     const { files, grip } = context;
-    const { commit, title } = detail;
+    const { commit, message = detail.title, keepCommits } = detail;
+    const [title = ''] = message.split('\n');
     const target = targetOf(context);
-    const request = { branch, title, body: bodyOf(detail), message: title, exactly: !!detail.proof };
+    const request = { branch, title, body: bodyOf(detail), message, keepCommits, exactly: !!detail.proof };
     const pullRequest = isWanted ? await files.openPullRequest(target, commit, request, grip.signal) : null;
     const left = await files.leaveBranch(target, commit, request);
     const head = await forAgents(context, commit);

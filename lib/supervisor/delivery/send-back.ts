@@ -2,7 +2,9 @@ import { prompt } from '@/lib/core/prompt';
 import { clip } from '@/lib/core/text';
 import { OWNER } from '@/lib/core/words';
 import type { ChoreContext, ChoreWork } from '@/lib/supervisor/chores/context';
+import type { Run } from '@/lib/supervisor/state/records';
 import type { RunState } from '@/lib/supervisor/state/state';
+import { mergeIntoCheckout } from '@/lib/supervisor/team/members';
 import { send } from '@/lib/supervisor/team/messages';
 import { verdictOf } from '@/lib/verify/verdict';
 import { carryOutAnswer } from './answered';
@@ -14,20 +16,36 @@ import type { MergeDetail } from './types';
 
 const FAILURE_LENGTH = 3000;
 
+export function wordsOfSendingBack(
+  run: Run,
+  detail: MergeDetail,
+  comments: string,
+  conflicts: string[] = [],
+): string {
+  const { branch, after } = detail;
+  // A referee's output would give away the files that are held out.
+  const failure =
+    after &&
+    verdictOf(detail).result === 'fail' &&
+    run.base === run.start &&
+    clip(after.output, FAILURE_LENGTH);
+  return prompt('delivery/sent-back', {
+    comments,
+    branch,
+    conflicts,
+    hasConflicts: conflicts.length > 0,
+    failure,
+  });
+}
+
 /** The change that has the branch's tip merged into the head's checkout, markers and all, before its next step. */
 async function bringTipToHead(context: ChoreContext, detail: MergeDetail, tip: string) {
-  const { run, files, read } = context;
-  const head = await read((state) => ({ ...state.agent(run.head) }));
-  // An agent has one move ahead of it at most, so a pending reset is done by having its checkout built anew.
-  const reset = head.move?.how === 'reset' ? head.move.commit : null;
-  if (reset) await files.removeCheckout(head.id);
+  const { run, files } = context;
   // A base that the branch lacks, such as signed acceptance tests, must stay in what the referee is given.
   const both = await files.trees.combine(tip, detail.base, `Merge: ${detail.title}`);
   const rebased = await rebaseRun(context, typeof both === 'string' ? both : tip, null);
   return (state: RunState) => {
-    const agent = state.agents.get(head.id);
-    const move = { how: 'merge' as const, commit: rebased.start };
-    state.agents.edit(agent, { commit: reset ?? agent.commit, move });
+    mergeIntoCheckout(state, state.agent(run.head), rebased.start);
     rebased.apply(state);
   };
 }
@@ -36,16 +54,10 @@ async function bringTipToHead(context: ChoreContext, detail: MergeDetail, tip: s
 export const sendBack: ChoreWork<'send-back'> = (context, { cardId }) =>
   carryOutAnswer(context, cardId, async (detail, comments) => {
     const { files, run } = context;
-    const { branch, commit, after } = detail;
+    const { branch, commit } = detail;
     const { tip, conflicts } = await standingOf(files, targetOf(context), commit);
     const hasConflicts = conflicts.length > 0;
-    // A referee's output would give away the files that are held out.
-    const failure =
-      after &&
-      verdictOf(detail).result === 'fail' &&
-      run.base === run.start &&
-      clip(after.output, FAILURE_LENGTH);
-    const text = prompt('delivery/sent-back', { comments, branch, conflicts, hasConflicts, failure });
+    const text = wordsOfSendingBack(run, detail, comments, conflicts);
 
     if (detail.assignmentId) {
       // Only the pattern knows whose checkout it is for, so the markers travel in the commit.

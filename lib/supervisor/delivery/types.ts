@@ -23,7 +23,7 @@ export type Delivered =
   | { fate: 'merged' | 'published'; head: string; deploy: 'pass' | 'fail' | 'denied' | null }
   /** The owner's words and comments on lines. `commit` is the slice, with any commits that the owner has added. */
   | { fate: 'sent-back'; text: string; commit: string }
-  | { fate: 'denied'; reason: string | null; isWrong?: true };
+  | { fate: 'denied'; reason: string | null; isWrong?: boolean };
 
 /** Cards and errands name the assignment that offered a slice. Without one, they are about the run's result. */
 export interface Offered {
@@ -31,15 +31,28 @@ export interface Offered {
 }
 
 /** A slice, or the run's result, which has no recommendation of its own. */
-export interface Offer extends Omit<Slice, 'recommendation'>, Offered {
+export interface Offer extends Omit<Slice, 'recommendation'>, Offered, CommitChoice {
   recommendation: string | null;
   /** What has happened to the work since the team finished it, each a sentence. */
   notes: string[];
+  /** It was a slice, and is offered again after its pattern has ended. The run's result stays as it is. */
+  wasSlice?: true;
+}
+
+/** What the owner can change about the commit that they get. */
+export interface CommitChoice {
+  message?: string;
+  keepCommits?: boolean;
 }
 
 export interface DeployCommands {
   command: string;
   check: string;
+}
+
+export interface DeployTerms extends DeployCommands {
+  /** The files that the work changed, and that the commands will run. */
+  changedScripts?: string[];
 }
 
 export type DeployStep = keyof DeployCommands;
@@ -87,7 +100,7 @@ export interface Deployment extends Offered, Pick<Slice, 'caveat'> {
   rollsBack?: string;
 }
 
-export interface DeployDetail extends Deployment, DeployCommands {
+export interface DeployDetail extends Deployment, DeployTerms {
   kind: 'deploy';
 }
 

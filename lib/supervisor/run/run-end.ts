@@ -1,7 +1,7 @@
 import { prompt } from '@/lib/core/prompt';
 import { HEADCOUNT, OWNER, type RunStatus } from '@/lib/core/words';
 import { abandon } from '@/lib/supervisor/assignments/abandon';
-import { vetoOf } from '@/lib/supervisor/assignments/protocol';
+import { finishedWorkOf, vetoOf } from '@/lib/supervisor/assignments/protocol';
 import { openCards, withdraw } from '@/lib/supervisor/cards/cards';
 import { addChore, cancelChores } from '@/lib/supervisor/chores/errands';
 import { mustFinish } from '@/lib/supervisor/delivery/hooks';
@@ -28,6 +28,7 @@ export function stopRun(state: RunState, reason: string): void {
   if (state.run.endedAt) return cancelChores(state, (errand) => !mustFinish(errand));
   const top = topAssignment(state);
   const hadResult = top?.status === 'closed';
+  const finished = top && finishedWorkOf(state, top);
   const wasQuiet = state.busy().length === 0;
   for (const assignment of state.assignments.all()) {
     if (assignment.status !== 'closed') abandon(state, assignment, reason);
@@ -36,7 +37,8 @@ export function stopRun(state: RunState, reason: string): void {
   if (wasQuiet) state.log(HEADCOUNT, OWNER, 'stopped', reason);
   if (!hadResult) {
     const head = state.findAgent(state.run.head);
-    const commit = head?.runId === state.run.id && head.commit !== state.run.start ? head.commit : null;
+    const own = head?.runId === state.run.id && head.commit !== state.run.start ? head.commit : null;
+    const commit = own ?? (finished?.commit === state.run.start ? null : (finished?.commit ?? null));
     state.editRun({ report: reason, commit, check: null, veto: (top && vetoOf(state, top)) ?? null });
   }
   endRun(state, 'stopped');

@@ -1,6 +1,6 @@
 import { workThroughAgenda } from '@/lib/supervisor/assignments/agenda';
 import { close } from '@/lib/supervisor/assignments/closing';
-import { vetoOf } from '@/lib/supervisor/assignments/protocol';
+import { finishedWorkOf, vetoOf } from '@/lib/supervisor/assignments/protocol';
 import { openCards } from '@/lib/supervisor/cards/cards';
 import { pausedOn } from '@/lib/supervisor/money/holds';
 import type { Assignment } from '@/lib/supervisor/state/records';
@@ -26,7 +26,7 @@ export function windDown(state: RunState): void {
     const {
       report = 'Wrapped up before the work was complete.',
       commit = state.agent(assignment.head).commit,
-    } = assignment.result ?? {};
+    } = finishedWorkOf(state, assignment) ?? {};
     close(state, assignment, { ending: 'stopped', report, commit, veto: vetoOf(state, assignment) });
     workThroughAgenda(state);
   }

@@ -47,6 +47,8 @@ export type Wakes = 'never' | 'soon' | 'now';
 export interface Move {
   how: 'merge' | 'reset';
   commit: string;
+  /** For a reset: a commit to merge in afterwards. */
+  thenMerge?: string;
 }
 
 export interface Question {

@@ -64,7 +64,8 @@ export function seat(state: RunState, assignment: Assignment, hire: Hire): Agent
     state.agents.edit(agent, { role, kit, model, commit, briefingId: null });
   } else if (agent.runId !== state.run.id) {
     // The owner's branch has probably moved since its last run.
-    state.agents.edit(agent, { move: { how: 'merge', commit: assignment.brief.base }, rounds: 0 });
+    mergeIntoCheckout(state, agent, assignment.brief.base);
+    state.agents.edit(agent, { rounds: 0 });
   }
   state.agents.edit(agent, { runId: state.run.id, assignmentId: assignment.id, warned: false });
   state.seatOf(agent);
@@ -74,6 +75,14 @@ export function seat(state: RunState, assignment: Assignment, hire: Hire): Agent
 export function resetCheckout(state: RunState, agent: Agent, commit: string): void {
   if (agent.commit !== commit || agent.unsaved || agent.move)
     state.agents.edit(agent, { move: { how: 'reset', commit } });
+}
+
+/** After any reset that is still to be done. */
+export function mergeIntoCheckout(state: RunState, agent: Agent, commit: string): void {
+  const { move } = agent;
+  state.agents.edit(agent, {
+    move: move?.how === 'reset' ? { ...move, thenMerge: commit } : { how: 'merge', commit },
+  });
 }
 
 /** The earlier conversation stays in the transcript, but no model is sent it again. */

@@ -37,7 +37,9 @@ export async function moveCheckout(turn: Turn, move: Move): Promise<Outcome> {
   const { commit, conflicts } = await carryOut(turn, move);
   return (state, agent) => {
     // Another move may have been ordered meanwhile.
-    const left = agent.move?.commit === move.commit ? null : agent.move;
+    const { thenMerge } = agent.move ?? {};
+    const next = thenMerge ? { how: 'merge' as const, commit: thenMerge } : null;
+    const left = agent.move?.commit === move.commit ? next : agent.move;
     state.agents.edit(agent, { commit, unsaved: conflicts.length > 0, move: left });
     if (conflicts.length > 0) deliver(state, agent, prompt('mail/conflicts', { conflicts }), 'never');
   };

@@ -106,7 +106,11 @@ export class Turn implements ToolContext {
     const { id, handle, commit, unsaved } = this.agent;
     const checkout = unsaved ? await this.files.existingCheckout(id) : null;
     if (!checkout) return commit;
-    const task = await this.read((state, agent) => state.assignmentOf(agent).brief.task);
+    // A follow-up's own task is a letter.
+    const task = await this.read((state, agent) => {
+      const { head } = state.assignmentOf(agent);
+      return state.assignments.find((each) => each.head === head)?.brief.task ?? '';
+    });
     return checkout.save(`${oneLine(task, 72)}\n\nBy @${handle}.`).catch((error) => {
       this.signal.throwIfAborted();
       throw refused(`The work of @${handle} could not be saved. ${messageOf(error)}`);

@@ -50,18 +50,20 @@ function words(line: string) {
 
 /**
  * Reads a referee's command, and the npm and shell scripts it calls, for the files that make up the
- * check (`executed`) and those that it only looks at (`subjects`).
+ * check (`executed`) and those that it only looks at (`subjects`). `lines` is all the shell that was read.
  */
 export async function commandFiles(parts: { path: string; command: string }[], base: Base) {
   const executed = new Set<string>();
   const subjects = new Set<string>();
   const scriptNames = new Set<string>();
+  const lines: string[] = [];
   const followed = new Set<string>();
   const existing = new Set(base.paths);
 
   async function follow(script: string, startDir: string, scriptDir = startDir): Promise<void> {
     if (followed.has(`${startDir}\0${script}`)) return;
     followed.add(`${startDir}\0${script}`);
+    lines.push(script);
     let dir = startDir;
     const resolve = (word: string) => {
       const near = [dir, scriptDir].map((from) => path.join(from, word.replace(/^\/workspace\//, '')));
@@ -137,7 +139,7 @@ export async function commandFiles(parts: { path: string; command: string }[], b
   }
 
   for (const part of parts) await follow(part.command, path.join(part.path));
-  return { executed, subjects, scripts: scriptNames };
+  return { executed, subjects, scripts: scriptNames, lines };
 }
 
 const isPiped = (script: string, word: string) =>

@@ -2,7 +2,7 @@ import { totalmem } from 'node:os';
 import { finished } from 'node:stream/promises';
 import { badInput, refused } from '@/lib/core/problem';
 import { isAllowedHost, toolchainFaults, toolchainPath } from '@/lib/workspace/environment';
-import { IDENTITY } from '@/lib/workspace/git';
+import { AGENT_NAME, IDENTITY } from '@/lib/workspace/git';
 import { Output } from '@/lib/workspace/output';
 import type { Job } from '@/lib/workspace/sandbox/confinement';
 import { enter, launch } from '@/lib/workspace/sandbox/launcher';
@@ -18,6 +18,7 @@ const DEFAULT_ALLOWANCE = { memoryMb: Math.floor(totalmem() / 2 ** 21), processe
 
 const COMMAND_ENV = {
   ...IDENTITY,
+  GIT_AUTHOR_NAME: AGENT_NAME,
   LANG: 'C.UTF-8',
   TERM: 'dumb',
   CI: '1',

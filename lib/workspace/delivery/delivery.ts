@@ -6,6 +6,7 @@ import { inTurn } from '@/lib/workspace/queue';
 import type { Store } from '@/lib/workspace/store/store';
 import { runAsOwner } from './as-owner';
 import { type MergeOutcome, merge, type Target } from './merge';
+import { draftMessage, type MessageSource } from './message';
 import { copyRemotes, makeCopy, takeCopy } from './owner-copy';
 import { leaveBranch, type NewBranch, openPullRequest, type PullRequest } from './publish';
 import type { CommitOptions } from './result';
@@ -22,6 +23,8 @@ export interface Deliveries {
   isBefore(target: Target, commit: string, later: string): Promise<boolean>;
   /** A merge of the two whose files hold conflict markers. */
   markConflicts(ours: string, theirs: string, message: string): Promise<string>;
+  /** A commit message for the work, in the style of the branch's own. */
+  draftMessage(target: Target, source: MessageSource): Promise<string>;
   /** Adds one commit of the owner's. Work that is in already adds nothing, and gives the commit that brought it. */
   merge(target: Target, commit: string, message: string, options?: CommitOptions): Promise<MergeOutcome>;
   /** Returns the commit that the new branch is at. */
@@ -43,6 +46,7 @@ export const deliveriesFrom = (store: Store, dir: string, home: string): Deliver
     !(await ownerGit(target.path, ['merge-base', '--is-ancestor', commit, later])).failed,
   markConflicts: async (ours, theirs, message) =>
     store.commit((await store.mergeTrees(ours, theirs)).tree, [ours, theirs], message),
+  draftMessage: (target, source) => draftMessage(store, target, source),
   merge: (target, commit, message, options) => merge({ store, home }, target, commit, message, options),
   leaveBranch: (target, commit, request) => leaveBranch({ store, home }, target, commit, request),
   openPullRequest: (target, commit, request, signal) =>
