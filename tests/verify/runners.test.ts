@@ -336,6 +336,12 @@ test.each([true, false])('several runners in one command are each read once (san
   expect(readdirSync(room.checkout.host).sort()).toEqual(Object.keys(MIXED).sort());
 });
 
+test("the hooks are no part of Node's coverage", async () => {
+  const { output } = await (await project(ENVIRONMENTS.node, MIXED))('node --experimental-test-coverage a.test.js');
+  expect(output).toContain('coverage report');
+  expect(output).not.toContain('preload');
+});
+
 test('a run that is cut short lists no tests', async () => {
   const run = await project(ENVIRONMENTS.node, MIXED);
   expect(await run('node --test; sleep 60', 2000)).toMatchObject({ timedOut: true, tests: [] });

@@ -13,6 +13,8 @@ import type { TestResult } from '@/lib/workspace/types';
 const HOOKS = packagePath('lib/verify/runners/hooks');
 /** Programs that hooks/shim.sh stands in front of, where they are installed. */
 const SHIMMED = ['go', 'cargo', 'node', 'python', 'python3', 'pytest', 'uv', 'poetry'];
+/** Node's coverage leaves out what lies under this name, so the hooks cannot move it past a threshold. */
+const FOLDER = 'node_modules';
 const RECORDS_LIMIT = 200_000_000;
 const FAILURE_LIMIT = 1000;
 
@@ -31,16 +33,17 @@ const recordSchema = z.object({
 export async function placeHooks(room: Room) {
   // Hidden, so that it outlasts a command that starts with `rm -r /tmp/*`.
   const dir = await mkdtemp(path.join(room.tmp.host, '.headcount-'));
-  await cp(HOOKS, dir, { recursive: true });
-  await chmod(path.join(dir, 'shim.sh'), 0o755);
-  await symlink(NODE, path.join(dir, 'own-node'));
+  const hooks = path.join(dir, FOLDER);
+  await cp(HOOKS, hooks, { recursive: true });
+  await chmod(path.join(hooks, 'shim.sh'), 0o755);
+  await symlink(NODE, path.join(hooks, 'own-node'));
   for (const program of SHIMMED) {
-    await mkdir(path.join(dir, 'bin', program), { recursive: true });
-    await symlink('../../shim.sh', path.join(dir, 'bin', program, program));
+    await mkdir(path.join(hooks, 'bin', program), { recursive: true });
+    await symlink('../../shim.sh', path.join(hooks, 'bin', program, program));
   }
   const startMark = path.join(room.dir, 'started');
   await writeFile(startMark, dir);
-  const inside = path.join(await realPathOf(room, 'tmp'), path.basename(dir));
+  const inside = path.join(await realPathOf(room, 'tmp'), path.basename(dir), FOLDER);
   return { dir, startMark, prefix: `${quote(['.', `${inside}/start.sh`, inside])}; ` };
 }
 
@@ -52,7 +55,7 @@ export async function readRecords(room: Room, dir: string): Promise<TestResult[]
     if (data) records.set(data.id, data);
   }
   const top = await realPathOf(room, 'checkout');
-  const plain = (text: string) => storable(stripVTControlCharacters(text).replaceAll(`${top}/`, ''));
+  const plain = (text: string) => storable(stripVTControlCharacters(text).replaceAll(`file://${top}/`, '').replaceAll(`${top}/`, ''));
   return [...records.values()].flatMap(({ status, file: full, titles, failure, whole }) => {
     if (status === 'absent') return [];
     const file = full && isInside(top, full) ? storable(path.relative(top, full)) : '';

@@ -11,7 +11,7 @@ let count = 0;
 function record(test, id = `${RUN}-${count++}`) {
   const failure = test.failure?.slice(0, 4000);
   try {
-    appendFileSync(`${__dirname}/records`, `${JSON.stringify({ ...test, failure, id })}\n`);
+    appendFileSync(`${__dirname}/../records`, `${JSON.stringify({ ...test, failure, id })}\n`);
   } catch {
     // A full disk must not change what the tests do.
   }
@@ -48,7 +48,7 @@ function setVariables(values) {
 function describe(error) {
   if (typeof error?.message !== 'string') return typeof error === 'string' ? error : JSON.stringify(error);
   const frames = String(error.stack).match(/^ +at .*/gm) ?? [];
-  return [error.message, ...frames.filter((frame) => !/node:|node_modules|\.headcount-/.test(frame))].join(
+  return [error.message, ...frames.filter((frame) => !/node:|node_modules/.test(frame))].join(
     '\n',
   );
 }

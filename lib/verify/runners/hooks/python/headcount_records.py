@@ -14,7 +14,7 @@ def record(key, **test):
     """Replaces any earlier record with this key."""
     test.update(id="%s-%s" % (RUN, key), failure=test.get("failure", "")[:4000])
     try:
-        file = _open(HOOKS + "/records", os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o644)
+        file = _open(HOOKS + "/../records", os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o644)
         _write(file, (_dumps(test) + "\n").encode())
         _close(file)
     except OSError:
