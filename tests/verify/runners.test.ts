@@ -337,7 +337,9 @@ test.each([true, false])('several runners in one command are each read once (san
 });
 
 test("the hooks are no part of Node's coverage", async () => {
-  const { output } = await (await project(ENVIRONMENTS.node, MIXED))('node --experimental-test-coverage a.test.js');
+  const { output } = await (await project(ENVIRONMENTS.node, MIXED))(
+    'node --experimental-test-coverage a.test.js',
+  );
   expect(output).toContain('coverage report');
   expect(output).not.toContain('preload');
 });

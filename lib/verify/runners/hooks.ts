@@ -55,7 +55,8 @@ export async function readRecords(room: Room, dir: string): Promise<TestResult[]
     if (data) records.set(data.id, data);
   }
   const top = await realPathOf(room, 'checkout');
-  const plain = (text: string) => storable(stripVTControlCharacters(text).replaceAll(`file://${top}/`, '').replaceAll(`${top}/`, ''));
+  const plain = (text: string) =>
+    storable(stripVTControlCharacters(text).replaceAll(`file://${top}/`, '').replaceAll(`${top}/`, ''));
   return [...records.values()].flatMap(({ status, file: full, titles, failure, whole }) => {
     if (status === 'absent') return [];
     const file = full && isInside(top, full) ? storable(path.relative(top, full)) : '';

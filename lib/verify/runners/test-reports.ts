@@ -1,4 +1,5 @@
 import { readFile } from 'node:fs/promises';
+import path from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { getBOMEncoding, TextDecoder } from '@exodus/bytes/encoding.js';
 import { execa } from 'execa';
@@ -55,8 +56,12 @@ export async function readReports(room: Room, startMark: string, printed: string
 export function isNewBeside(known: TestResult[]): (report: TestResult[]) => boolean {
   const words = (name: string) => name.slice(-300).match(/[\p{L}\p{N}]+/gu) ?? [];
   const titles = new Set(known.map(({ name }) => words(name.split(' › ').at(-1) ?? '').join(' ')));
-  // pytest's report names a file that it could not load as a module.
-  for (const { file, whole } of known) if (file && whole) titles.add(words(file).slice(0, -1).join(' '));
+  // Reports name a whole file from their own folder, and pytest's leaves off the extension.
+  for (const { file, whole } of known) {
+    if (!file || !whole) continue;
+    const { base, name } = path.parse(file);
+    titles.add(words(base).join(' ')).add(words(name).join(' '));
+  }
   const isKnown = ({ name }: TestResult) =>
     words(name).some((_, start, all) => titles.has(all.slice(start).join(' ')));
   return (report) => report.filter(isKnown).length * 2 < report.length;

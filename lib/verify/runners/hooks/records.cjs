@@ -48,9 +48,7 @@ function setVariables(values) {
 function describe(error) {
   if (typeof error?.message !== 'string') return typeof error === 'string' ? error : JSON.stringify(error);
   const frames = String(error.stack).match(/^ +at .*/gm) ?? [];
-  return [error.message, ...frames.filter((frame) => !/node:|node_modules/.test(frame))].join(
-    '\n',
-  );
+  return [error.message, ...frames.filter((frame) => !/node:|node_modules/.test(frame))].join('\n');
 }
 
 /** A fault in a hook, as with a version that it does not know, must not change what the tests do. */
