@@ -16,7 +16,7 @@ const withPackages: Environment = {
 
 /** Debian's packages are among the system's programs, which every sandbox has. */
 const system: Environment = { setup: null };
-const rustup = findToolchain('rust', packagePath(), homedir());
+const rustup = findToolchain('rust', [packagePath()], homedir());
 
 /** An environment in which each runner works with no network. */
 export const ENVIRONMENTS = {
