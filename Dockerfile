@@ -5,7 +5,7 @@ RUN npm pack --pack-destination /tmp
 
 FROM node:24-bookworm-slim
 RUN apt-get update \
-  && apt-get install --yes --no-install-recommends bubblewrap ca-certificates git openssh-client \
+  && apt-get install --yes --no-install-recommends bubblewrap ca-certificates git git-lfs openssh-client \
   && rm -rf /var/lib/apt/lists/*
 RUN --mount=from=build,source=/tmp,target=/packed \
   npm install --global /packed/headcount-*.tgz \

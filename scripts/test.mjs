@@ -4,6 +4,7 @@ import { prepare, run } from './project.mjs';
 /** Debian's package for each thing the tests run, and the programs that show it is there. */
 const NEEDS = {
   git: ['git'],
+  'git-lfs': ['git-lfs'],
   'openssh-client': ['ssh-keygen'],
   gpg: ['gpg'],
   'gpg-agent': ['gpg-agent'],

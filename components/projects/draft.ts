@@ -23,6 +23,8 @@ export const toDraft = (project: Partial<ProjectView>) => ({
   services: (project.services ?? []).map(({ name, command, ready }) => ({ name, command, ready })),
   memoryMb: String(project.limits?.memoryMb ?? ''),
   processes: String(project.limits?.processes ?? ''),
+  diskMb: String(project.limits?.diskMb ?? ''),
+  freeDiskMb: String(project.limits?.freeDiskMb ?? ''),
   deploy: project.deploy?.command ?? '',
   deployCheck: project.deploy?.check ?? '',
 });
@@ -66,7 +68,12 @@ export function toEdit(draft: Draft, project: ProjectView | undefined): Input<'s
     ]),
     allowedHosts: toLines(draft.allowedHosts),
     services: filled(draft.services),
-    limits: { memoryMb: numberOf(draft.memoryMb), processes: numberOf(draft.processes) },
+    limits: {
+      memoryMb: numberOf(draft.memoryMb),
+      processes: numberOf(draft.processes),
+      diskMb: numberOf(draft.diskMb),
+      freeDiskMb: numberOf(draft.freeDiskMb),
+    },
     deploy: deploy.trim() || deployCheck.trim() ? { command: deploy, check: deployCheck } : null,
   };
 }

@@ -56,11 +56,12 @@ function RefereeSettings({ draft, change }: DraftProps) {
 
 function EnvironmentSettings({ draft, change }: DraftProps) {
   const bind = textBinder(draft, change);
-  const { copy, toolchains, variables, credentials, allowedHosts, services, memoryMb, processes } = draft;
+  const { copy, toolchains, variables, credentials, allowedHosts, services } = draft;
+  const limits = [draft.memoryMb, draft.processes, draft.diskMb, draft.freeDiskMb];
   return (
     <Group
       title="Environment"
-      values={[copy, toolchains, variables, credentials, allowedHosts, services, memoryMb, processes]}
+      values={[copy, toolchains, variables, credentials, allowedHosts, services, ...limits]}
     >
       <Field
         label="Files to copy in"
@@ -117,6 +118,12 @@ function EnvironmentSettings({ draft, change }: DraftProps) {
         </Field>
         <Field label="Processes per command">
           <Input {...bind('processes')} inputMode="numeric" placeholder="1024" />
+        </Field>
+        <Field label="Disk per checkout, in MB">
+          <Input {...bind('diskMb')} inputMode="numeric" placeholder="20480" />
+        </Field>
+        <Field label="Disk to keep free, in MB">
+          <Input {...bind('freeDiskMb')} inputMode="numeric" placeholder="1024" />
         </Field>
       </div>
     </Group>

@@ -3,7 +3,8 @@ import { refused } from '@/lib/core/problem';
 import { clip } from '@/lib/core/text';
 import { checkFiles } from '@/lib/verify/checks/check-files';
 import type { Referee } from '@/lib/verify/types';
-import { ownerSettings, splitAtNul, startGit } from '@/lib/workspace/git';
+import { splitAtNul, startGit } from '@/lib/workspace/git';
+import { downloading } from '@/lib/workspace/store/partial';
 import { Store } from '@/lib/workspace/store/store';
 import type { Repository } from '@/lib/workspace/types';
 import type { Drop } from './drops';
@@ -28,7 +29,7 @@ const TRAILERS = /^([\w-]+-by|Change-Id): .*$|^\(cherry picked from commit \w+\)
 
 export async function readGit(repository: string, args: string[], lines: string[] = []): Promise<string> {
   const input = lines.map((line) => `${line}\n`).join('');
-  const { stdout, stderr, failed } = await startGit(repository, args, { input, env: ownerSettings() });
+  const { stdout, stderr, failed } = await startGit(repository, args, { input, env: downloading() });
   if (failed) throw refused(`Git could not read ${repository}. Mend it and try again: ${stderr}`);
   return stdout;
 }

@@ -22,7 +22,7 @@ export type Draft = Pick<StoredFact, 'kind' | 'text' | 'cites' | 'vouchedBy' | '
 const isCurrent = sql`${facts.standing} = 'current'`;
 
 /** Case, spacing and a closing full stop make no new fact. */
-const digestFor = (repository: string, text: string): string =>
+export const digestFor = (repository: string, text: string): string =>
   digestOf([repository, oneLine(text, MAX_FACT_LENGTH).toLowerCase().replace(/\.$/, '')]);
 
 /** A project's writers take turns, which keeps out duplicates and deadlocks over word counts. */

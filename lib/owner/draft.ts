@@ -10,6 +10,10 @@ import { type NewRun, type NewTeam, openRun } from '@/lib/supervisor/run/new-run
 import { computePlan, modelsFor } from '@/lib/supervisor/run/planning';
 import type { Provider } from '@/lib/supervisor/services';
 import { noKeyFor } from '@/lib/supervisor/turn/call-failure';
+import { requireReadable } from '@/lib/workspace/lfs/filters';
+import { commitAt } from '@/lib/workspace/repository';
+import { promisorOf } from '@/lib/workspace/store/partial';
+import type { Repository } from '@/lib/workspace/types';
 import { readAttachments } from './attachments';
 import type { Context } from './context';
 import type { Need } from './need';
@@ -31,12 +35,23 @@ export async function draftPlan({ db }: Context, provider: Provider, request: Pl
   return { plan, allowanceUsd: canCall ? planningAllowanceUsd(request, modelsFor(provider, request)) : 0 };
 }
 
+/** Refuses files that agents could not be given. Says whether the store will hold more than travels well. */
+async function vet(repository: Repository, baseRef: string | null): Promise<boolean> {
+  const commit = baseRef ? await commitAt(repository, baseRef) : repository.commit;
+  const [usesLfs, promisor] = await Promise.all([
+    requireReadable(repository.path, commit),
+    promisorOf(repository.path),
+  ]);
+  return usesLfs || promisor !== undefined;
+}
+
 export async function draftRun(context: Context, input: Need, { demo = false } = {}): Promise<Draft> {
   const { need, care, notes, taskType, pins, seeds, judge = null } = input;
   const { repository, project, referee, baseRef, copiesFiles } = await placeOf(context, input);
   if (judge && pins.pattern !== 'market')
     throw badInput('A judge decides a market. Pin the market pattern, or leave the judge out.');
 
+  const isTiedHere = repository !== null && (await vet(repository, baseRef));
   const hasReferee = Boolean(referee || judge);
   const request = {
     need,
@@ -58,7 +73,7 @@ export async function draftRun(context: Context, input: Need, { demo = false } =
       project,
       repository: repository?.path ?? null,
       folder: repository?.folder ?? null,
-      staysHome: copiesFiles,
+      staysHome: copiesFiles || isTiedHere,
       hires: input.hires,
       demo,
     },

@@ -6,7 +6,7 @@ import { execa } from 'execa';
 export const isInside = (dir: string, file: string): boolean =>
   file === dir || file.startsWith(path.join(dir, '/'));
 
-export async function writeAtomically(file: string, content: string): Promise<void> {
+export async function writeAtomically(file: string, content: string | Buffer): Promise<void> {
   // Git passes over names that end in .lock.
   const draft = `${file}.${randomUUID()}.lock`;
   await writeFile(draft, content);

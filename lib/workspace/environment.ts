@@ -41,7 +41,12 @@ export const environmentSchema = z.strictObject({
     )
     .optional(),
   limits: z
-    .strictObject({ memoryMb: z.int().min(64), processes: z.int().min(16) })
+    .strictObject({
+      memoryMb: z.int().min(64),
+      processes: z.int().min(16),
+      diskMb: z.int().min(16),
+      freeDiskMb: z.int().min(256),
+    })
     .partial()
     .optional(),
 }) satisfies z.ZodType<Environment>;

@@ -47,14 +47,18 @@ export const ownerSettings = () => ({
 export interface GitOptions {
   input?: string | Readable;
   env?: Record<string, string | undefined>;
+  /** Ends it after this long. It has no terminal, so SSH fails instead of asking a question that nobody sees. */
+  unattendedMs?: number;
 }
 
 /** Starts the host's git. Never point it at a folder that an agent has had. */
-export const startGit = (dir: string, args: string[], { input, env }: GitOptions = {}) =>
+export const startGit = (dir: string, args: string[], { input, env, unattendedMs }: GitOptions = {}) =>
   execa('git', ['-C', dir, ...args], {
     env: { PATH: process.env.PATH, ...PLAIN_GIT, ...env },
     extendEnv: false,
     input,
+    timeout: unattendedMs,
+    detached: unattendedMs !== undefined,
     reject: false,
   });
 

@@ -1,7 +1,8 @@
+import { existsSync } from 'node:fs';
 import { realpath, stat } from 'node:fs/promises';
-import { relative } from 'node:path';
-import { badInput } from '@/lib/core/problem';
-import { ownerGit } from './git';
+import { join, relative } from 'node:path';
+import { badInput, refused } from '@/lib/core/problem';
+import { ownerGit, ownerSettings, startGit } from './git';
 import type { Repository } from './types';
 
 /** Reads where the owner's repository stands, and writes nothing. */
@@ -41,13 +42,48 @@ export async function requireCommitted(repository: Repository): Promise<Reposito
   return repository;
 }
 
+export function requirePresent(top: string): void {
+  if (existsSync(join(top, '.git'))) return;
+  throw badInput(
+    `The repository at ${top} is missing. Put it back or, if it has moved, correct its project’s path: ` +
+      'on the Projects page, or with `headcount project edit NAME --path FOLDER`.',
+  );
+}
+
+/** Null where there is no repository. */
+export async function firstCommitOf(top: string): Promise<string | null> {
+  const { stdout } = await ownerGit(top, ['rev-list', '--first-parent', '--max-parents=0', 'HEAD', '--']);
+  return stdout || null;
+}
+
+export async function holdsAny(top: string, commits: string[]): Promise<boolean> {
+  if (!existsSync(join(top, '.git'))) return false;
+  // With --missing, a partial clone does not ask its remote.
+  const list = ['rev-list', '--no-walk', '--ignore-missing', '--missing=allow-any', '--stdin'];
+  return Boolean((await startGit(top, list, { input: commits.join('\n'), env: ownerSettings() })).stdout);
+}
+
+/** The full path of a file in the repository's git folder. */
+export async function gitPathIn(repository: string, name: string): Promise<string> {
+  const { stdout, stderr, failed } = await ownerGit(repository, [
+    'rev-parse',
+    '--path-format=absolute',
+    '--git-path',
+    name,
+  ]);
+  if (failed) throw refused(`Git cannot open ${repository}: ${stderr}`);
+  return stdout;
+}
+
 export async function branchTip({ path, branch }: Pick<Repository, 'path' | 'branch'>): Promise<string> {
+  requirePresent(path);
   const { stdout, failed } = await ownerGit(path, ['show-ref', '--verify', '--hash', `refs/heads/${branch}`]);
   if (failed) throw badInput(`There is no longer a branch ${branch} in ${path}. Restore it and try again.`);
   return stdout;
 }
 
 export async function commitAt({ path }: Pick<Repository, 'path'>, ref: string): Promise<string> {
+  requirePresent(path);
   const name = `${ref.replaceAll('\0', ' ')}^{commit}`;
   const { stdout, failed } = await ownerGit(path, ['rev-parse', '--verify', '--end-of-options', name]);
   if (failed || !/^[0-9a-f]+$/.test(stdout))

@@ -33,8 +33,15 @@ export interface Environment {
   /** Hosts that commands and referees may reach, such as `example.com` or `*.example.com`. */
   allowedHosts?: string[];
   services?: Service[];
-  /** For each command, with everything it starts. */
-  limits?: { memoryMb?: number; processes?: number };
+  limits?: {
+    /** For each command, with everything it starts. */
+    memoryMb?: number;
+    processes?: number;
+    /** For each checkout, with its home and /tmp. */
+    diskMb?: number;
+    /** What must stay free on the data folder's disk. */
+    freeDiskMb?: number;
+  };
 }
 
 export interface CommandResult {
@@ -44,7 +51,7 @@ export interface CommandResult {
   /** Both streams. When long it is cut, and says where in the sandbox the rest can be read. */
   output: string;
   /** The limit at which it was killed. `output` says so too. */
-  overLimit?: 'memory' | 'processes';
+  overLimit?: 'memory' | 'processes' | 'disk' | 'free disk';
 }
 
 /** A rename is a deletion and an addition. Cards stored by version 0.1 have only the first three fields. */

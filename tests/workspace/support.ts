@@ -10,12 +10,22 @@ import { inspectRepository } from '@/lib/workspace/repository';
 import type { Checkout, Environment } from '@/lib/workspace/types';
 import { openWorkspace } from '@/lib/workspace/workspace';
 import { removedAfterwards, tempDir } from '../support/folder';
-import { makeRepository } from '../support/repository';
+import { git, makeRepository, writeFiles } from '../support/repository';
 
 export const never = new AbortController().signal;
 
 export const tempRepository = (...args: Parameters<typeof makeRepository>) =>
   removedAfterwards(makeRepository(...args));
+
+/** Its `.bin` files are in Git LFS. */
+export function lfsRepository(files: Record<string, string>) {
+  const dir = tempRepository({ '.gitattributes': '*.bin filter=lfs diff=lfs merge=lfs -text\n' });
+  git(dir, 'lfs', 'install', '--local');
+  writeFiles(dir, files);
+  git(dir, 'add', '--all');
+  git(dir, 'commit', '--message', 'Add the files');
+  return dir;
+}
 
 export const run = (checkout: Checkout, command: string) =>
   checkout.run(command, { timeoutMs: 30_000, signal: never });

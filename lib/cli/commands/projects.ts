@@ -17,9 +17,13 @@ async function add(source: string, options: ProjectOptions & { suggest: boolean 
   progress(`Try it with \`headcount project check ${project.id}\`.`);
 }
 
-async function edit(typed: string, options: ProjectOptions): Promise<void> {
+async function edit(typed: string, options: ProjectOptions & { path?: string }): Promise<void> {
+  const path = options.path && sourceOf(options.path);
   const project = await findProject(typed);
-  print(await call('saveProject', { ...projectInput(options, project), id: project.id }), describeProject);
+  print(
+    await call('saveProject', { ...projectInput(options, project), id: project.id, path }),
+    describeProject,
+  );
 }
 
 async function check(typed: string): Promise<void> {
@@ -44,6 +48,7 @@ export function addProjectCommands(program: Command): void {
 
   withSettings(project.command('edit <project>'))
     .description('change the settings that are given, and keep the rest')
+    .option('--path <folder-or-url>', 'where it is now, if it has moved')
     .action(edit);
 
   project

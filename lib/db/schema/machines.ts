@@ -13,6 +13,10 @@ export interface Label {
   /** By name, the refs that the pack completes. */
   refs: Record<string, string>;
   shallow: string;
+  /** The parcel is no pack, but the Git LFS object of this name. */
+  lfs?: string;
+  /** The owner's git is not set up for Git LFS. */
+  isLfsOff?: boolean;
 }
 
 /** Git packs, in order and cut into pieces. The last piece of each has its label. */

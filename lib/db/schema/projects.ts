@@ -15,6 +15,8 @@ export const projects = pgTable('projects', {
   folder: prose(),
   /** Where it was cloned from, when `path` is Headcount's own clone. */
   url: prose(),
+  /** By which its repository is recognised after a move. Null until it is next saved, if version 0.1 added it. */
+  firstCommit: text(),
   /** Holds the credentials, so it never leaves the server whole. */
   environment: exactJson<Settings>().notNull(),
   referee: prose(),

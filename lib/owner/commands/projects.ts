@@ -8,6 +8,7 @@ import { action, query } from '@/lib/owner/command';
 import type { Context } from '@/lib/owner/context';
 import { id, nothing } from '@/lib/owner/fields';
 import { blankProject, edited, type Location, projectEdit, source } from '@/lib/owner/projects/edit';
+import { followMove, formerPlaces } from '@/lib/owner/projects/move';
 import { environmentFor, openFolder, refereeFor, siteOf } from '@/lib/owner/projects/place';
 import { allProjects, callTeamsHome, projectAt, projectById, storeProject } from '@/lib/owner/projects/store';
 import { projectView } from '@/lib/owner/projects/view';
@@ -16,6 +17,8 @@ import { findCopies } from '@/lib/workspace/copies';
 import { toolchainFaults } from '@/lib/workspace/environment';
 import { fullPath, topOf } from '@/lib/workspace/folder';
 import { isGitUrl } from '@/lib/workspace/git-url';
+import { requireReadable } from '@/lib/workspace/lfs/filters';
+import { firstCommitOf, requirePresent } from '@/lib/workspace/repository';
 import { suggestEnvironment } from '@/lib/workspace/suggest';
 
 export const listProjects = async (db: Db) => (await allProjects(db)).map(projectView);
@@ -72,6 +75,9 @@ export const projectCommands = {
       const location = stays
         ? { path: known.path, folder: known.folder, url: known.url }
         : await locate(context, edit.path ?? '');
+      const top = topOf(location);
+      const former = stays ? [] : await formerPlaces(context, known, top);
+      const firstCommit = (stays && known.firstCommit) || (await firstCommitOf(top));
 
       return context.db.transaction(async (tx) => {
         const twin = await projectAt(tx, location.path);
@@ -80,7 +86,8 @@ export const projectCommands = {
           throw badInput(`${where} is already the project "${twin.name}". Edit that one instead.`);
         }
         const before = edit.id ? await projectById(tx, edit.id) : blankProject(location);
-        const project = edited({ ...before, ...location }, edit);
+        for (const from of former) await followMove(tx, from, top);
+        const project = edited({ ...before, ...location, firstCommit }, edit);
         await requireCopies(project, before);
         await storeProject(tx, project);
         if (project.environment.copy?.length) await callTeamsHome(tx, topOf(project));
@@ -94,7 +101,9 @@ export const projectCommands = {
     input: z.object({ id }),
     run: async ({ db, workspace }, { id }) => {
       const project = await projectById(db, id);
+      if (!project.url) requirePresent(topOf(project));
       const repository = await (project.url ? workspace.cloneProject(project.url) : openFolder(project.path));
+      await requireReadable(repository.path, repository.commit);
       return checkProject(workspace, {
         repository,
         environment: await environmentFor(db, siteOf(repository), { setup: null }),

@@ -60,6 +60,7 @@ export type Location = Pick<Project, 'path' | 'folder' | 'url'>;
 export const blankProject = (location: Location): Project => ({
   id: newId('project'),
   name: '',
+  firstCommit: null,
   ...location,
   environment: {
     setup: null,

@@ -9,10 +9,10 @@ import type { Run } from '@/lib/supervisor/state/records';
 import { commandLine } from '@/lib/verify/referee';
 import type { Referee } from '@/lib/verify/types';
 import { withoutCredentials } from '@/lib/workspace/environment';
-import { fullPath, startingIn, wayFrom } from '@/lib/workspace/folder';
-import { inspectRepository, requireCommitted, startingAt } from '@/lib/workspace/repository';
+import { fullPath, startingIn, topOf, wayFrom } from '@/lib/workspace/folder';
+import { inspectRepository, requireCommitted, requirePresent, startingAt } from '@/lib/workspace/repository';
 import type { Environment, Repository } from '@/lib/workspace/types';
-import { projectById } from './store';
+import { projectAt, projectById } from './store';
 
 /** Where a need is to be met, with what its project adds to it. */
 export interface Place {
@@ -67,7 +67,9 @@ export async function projectFor(db: Db, site: Site): Promise<Project | undefine
 
 export async function placeOf(context: Context, { projectId, repo, base, ...need }: Need): Promise<Place> {
   if (projectId && repo) throw badInput('Give a project or a repository, not both.');
-  const dir = projectId ? (await projectById(context.db, projectId)).path : repo;
+  const saved = await (projectId ? projectById(context.db, projectId) : projectAt(context.db, repo ?? null));
+  if (saved) requirePresent(topOf(saved));
+  const dir = saved?.path ?? repo;
   if (base && !dir)
     throw badInput('A base is a branch, tag or commit of a repository. Give the repository too.');
   const repository = dir ? await openFolder(dir) : null;

@@ -4,12 +4,16 @@ import type { Environment } from '@/lib/workspace/types';
 
 /** A project as `saveProject` takes it, but for its credentials, of which only the names are shown. */
 export interface ProjectView
-  extends Omit<Project, 'environment'>,
+  extends Omit<Project, 'environment' | 'firstCommit'>,
     Omit<Required<Environment>, 'credentials' | 'folder'> {
   credentialNames: string[];
 }
 
-export function projectView({ environment: { credentials, ...shown }, ...project }: Project): ProjectView {
+export function projectView({
+  environment: { credentials, ...shown },
+  firstCommit: _,
+  ...project
+}: Project): ProjectView {
   return {
     ...project,
     repository: topOf(project),

@@ -1,10 +1,11 @@
-import { totalmem } from 'node:os';
+import { constants, totalmem } from 'node:os';
 import { finished } from 'node:stream/promises';
 import { badInput, refused } from '@/lib/core/problem';
 import { isAllowedHost, toolchainFaults, toolchainPath } from '@/lib/workspace/environment';
 import { IDENTITY } from '@/lib/workspace/git';
 import { Output } from '@/lib/workspace/output';
 import type { Job } from '@/lib/workspace/sandbox/confinement';
+import type { DiskMeter } from '@/lib/workspace/sandbox/disk-meter';
 import { enter, launch } from '@/lib/workspace/sandbox/launcher';
 import { NO_WAY_OUT, type WayOut, withNetwork } from '@/lib/workspace/sandbox/network';
 import { blanking, spellings } from '@/lib/workspace/setup/credentials';
@@ -15,6 +16,9 @@ import { type Folders, ownFolders, withThrowaway } from './throwaway';
 /** Linux takes no argument longer than 128 KiB. */
 const COMMAND_LIMIT = 120_000;
 const DEFAULT_ALLOWANCE = { memoryMb: Math.floor(totalmem() / 2 ** 21), processes: 1024 };
+
+/** How a shell ends when its program wrote a file that was too large. */
+const FILE_TOO_LARGE = 128 + constants.signals.SIGXFSZ;
 
 const COMMAND_ENV = {
   ...IDENTITY,
@@ -40,7 +44,7 @@ interface Options {
 
 export interface Ran {
   result: CommandResult;
-  /** The sandbox or a service did not start. */
+  /** The sandbox or a service did not start, or the machine's disk is full. */
   sandboxFailed: boolean;
 }
 
@@ -55,19 +59,32 @@ export async function runCommand(room: Room, command: string, options: Options):
   if (fault) throw refused(fault);
   const { allowedHosts = [] } = environment;
   function run(way: WayOut) {
-    const runIn = (folders: Folders) =>
-      collect(room, describeJob(room, folders, command, options, way), options, way);
+    const runIn = async (folders: Folders) =>
+      collect(room, await describeJob(room, folders, command, options, way), options, way);
     return options.throwaway ? withThrowaway(room, runIn) : runIn(ownFolders(room));
   }
   if (!options.setup && allowedHosts.length === 0) return run(NO_WAY_OUT);
   return withNetwork(sandbox, options.setup?.mayVisit ?? ((host) => isAllowedHost(allowedHosts, host)), run);
 }
 
-function describeJob(room: Room, folders: Folders, command: string, options: Options, way: WayOut): Job {
+type Metered = Job & { meter: DiskMeter };
+
+async function describeJob(
+  room: Room,
+  folders: Folders,
+  command: string,
+  options: Options,
+  way: WayOut,
+): Promise<Metered> {
   const { sandbox, environment } = room;
   const { timeoutMs, signal, setup } = options;
+  const meter = room.meter(folders.checkout, folders.home);
+  // With no room left, a command can read and delete, but write nothing.
+  const largestFile = (await meter.excess()) ? 0 : meter.largestFile();
+  const services = setup || largestFile === 0 ? [] : environment.services;
   return {
-    argv: enter([...way.bridge, ...launch(command, setup ? { ...environment, services: [] } : environment)]),
+    meter,
+    argv: enter([...way.bridge, ...launch(command, { ...environment, services }, largestFile)]),
     mounts: [
       folders.checkout,
       folders.home,
@@ -96,7 +113,7 @@ function describeJob(room: Room, folders: Folders, command: string, options: Opt
 
 async function collect(
   room: Room,
-  job: Job,
+  job: Metered,
   { keepOutput, onOutput, setup }: Options,
   way: WayOut,
 ): Promise<Ran> {
@@ -108,17 +125,23 @@ async function collect(
     output.add(chunk);
     onOutput?.(chunk);
   });
-  const { exitCode, timedOut, overLimit, stderr } = await ended;
+  const { exitCode, timedOut, overLimit: stoppedFor, stderr } = await ended;
   stdout.destroy();
   await finished(shown.end());
 
-  const limits = {
-    memory: `${job.allowance?.memoryMb} MB of memory`,
-    processes: `${job.allowance?.processes} processes`,
+  const isStopped = stoppedFor !== undefined || exitCode === FILE_TOO_LARGE;
+  const full = await job.meter.excess({ recount: isStopped });
+  const overLimit = stoppedFor ?? (exitCode === 0 ? undefined : full);
+  const reasons = {
+    memory: `for using over ${job.allowance?.memoryMb} MB of memory. Do less at once.`,
+    processes: `for using over ${job.allowance?.processes} processes. Do less at once.`,
+    disk: `for writing too much. ${job.meter.explain('disk')}.`,
+    'free disk': `for want of space. ${job.meter.explain('free disk')}.`,
   };
   const notices = [
     ...(exitCode === 0 ? [] : Array.from(way.refusals, (refusal) => `Network: ${refusal}`)),
-    ...(overLimit ? [`Stopped for using over ${limits[overLimit]}. Do less at once.`] : []),
+    ...(stoppedFor ? [`Stopped ${reasons[stoppedFor]}`] : []),
+    ...(full ? [`${job.meter.explain(full)}. Nothing more can be written until files are deleted.`] : []),
   ];
   const result = {
     exitCode,
@@ -127,5 +150,5 @@ async function collect(
     ...(overLimit && { overLimit }),
   };
   // The command's own errors went to stdout, so only the sandbox or the launcher can have written this.
-  return { result, sandboxFailed: stderr !== '' };
+  return { result, sandboxFailed: stderr !== '' || overLimit === 'free disk' };
 }

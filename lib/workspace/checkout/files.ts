@@ -72,7 +72,8 @@ function page(content: string, first: number, limit: number): string {
 export const write = (room: Room, given: string, content: string) =>
   explained(given, async () => {
     const file = await locate(room, given, 'create');
-    if (existsSync(file)) await requirePlainFile(file, given);
+    const size = existsSync(file) ? await requirePlainFile(file, given) : 0;
+    await room.meter().take(Buffer.byteLength(content) - size);
     await mkdir(path.dirname(file), { recursive: true });
     await writeFile(file, content);
   });
@@ -82,7 +83,9 @@ export const edit = (room: Room, given: string, change: Edit) =>
     const file = await locate(room, given, 'edit');
     const bytes = await readTextBytes(file, given);
     if (!isUtf8(bytes)) throw badInput(`${given} is not UTF-8, and editing would damage it. Use bash.`);
-    await writeFile(file, replace(bytes.toString(), change, given));
+    const content = replace(bytes.toString(), change, given);
+    await room.meter().take(Buffer.byteLength(content) - bytes.length);
+    await writeFile(file, content);
   });
 
 function replace(content: string, { oldText, newText, replaceAll }: Edit, given: string): string {

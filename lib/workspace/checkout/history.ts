@@ -7,7 +7,8 @@ import { pipeline } from 'node:stream/promises';
 import { refused } from '@/lib/core/problem';
 import { clip, storable } from '@/lib/core/text';
 import { removeTree } from '@/lib/workspace/disk';
-import { git, packFrom } from '@/lib/workspace/git';
+import { git } from '@/lib/workspace/git';
+import { collectLfs, supplyLfs } from '@/lib/workspace/lfs/room';
 import { DIFF_FORMAT, readDiff } from '@/lib/workspace/store/diff';
 import { marksAt } from '@/lib/workspace/store/generated';
 import { withFork } from '@/lib/workspace/store/lineage';
@@ -38,15 +39,24 @@ async function trySave(
   message: string,
 ): Promise<{ head: string } | { fault: string }> {
   const saved = await room.lastSaved();
-  const script = startScript(room, SAVE, [saved, message]);
+  const meter = room.meter();
+  // A checkout that is full already can still save a little, so its size must be known.
+  await meter.excess();
+  const script = startScript(room, SAVE, [saved, message], { meter });
   const stdout = script.stdout.pipe(new PassThrough());
   const head = await readHead(stdout);
   const rejection = head ? await store.receive(stdout) : null;
   if (rejection !== null) script.kill();
-  const { exitCode, stderr } = await script.ended;
+  const { exitCode, stderr, overLimit } = await script.ended;
+  if (overLimit === 'disk' || overLimit === 'free disk')
+    throw refused(
+      `${meter.explain(overLimit)}, so the work could not be saved. Its files are intact: have some deleted, or raise the project’s limits.`,
+    );
   if (exitCode !== 0 || rejection !== null) return { fault: `${stderr}\n${rejection ?? ''}`.trim() };
   if (!head) return { head: saved };
-  await room.markSaved(await store.keep(commitName(head)));
+  const fault = await collectLfs(room, store, commitName(head), saved);
+  if (fault) return { fault };
+  await room.markSaved(await store.keep(head));
   return { head };
 }
 
@@ -92,12 +102,14 @@ export async function bringIn(room: Room, store: Store, commit: string, keepConf
   const targets = clean
     ? [merged]
     : [await withFork(store, head, commit), await withFork(store, commit, head)];
+  await supplyLfs(room, store, targets, head);
+  const pack = await store.pack(targets, [head]);
   const { stdin, stdout, ended } = startScript(room, MERGE, targets);
   const [{ exitCode, stderr }] = await Promise.all([
     ended,
     buffer(stdout),
     // If the pack breaks off, the script fails and says why.
-    pipeline(packFrom(store.dir, targets, [head]), stdin).catch(() => {}),
+    pipeline(pack, stdin).catch(() => {}),
   ]);
   if (exitCode !== 0) throw refused(`Git could not bring in ${commit}: ${stderr}`);
   if (!clean) return merged;
@@ -112,9 +124,15 @@ export async function diffSince(room: Room, store: Store, base: string): Promise
   const mounts = [objects, scratch];
   const args = [await room.lastSaved(), ...mounts.map((m) => room.sandbox.pathOf(m)), ...DIFF_FORMAT, base];
   try {
-    const { stdout, ended } = startScript(room, DIFF, args, { writable: false, mounts });
-    const [diff, { exitCode, stderr }] = await Promise.all([readDiff(stdout, marksAt(store, base)), ended]);
-    if (exitCode !== 0) throw refused(`Git could not compare the checkout: ${stderr}`);
+    const { stdout, ended } = startScript(room, DIFF, args, { writable: false, mounts, meter: room.meter() });
+    const [diff, { exitCode, stderr, overLimit }] = await Promise.all([
+      readDiff(stdout, marksAt(store, base)),
+      ended,
+    ]);
+    if (exitCode !== 0)
+      throw refused(
+        `Git could not compare the checkout: ${overLimit ? 'it has no room on the disk.' : stderr}`,
+      );
     return diff;
   } finally {
     await removeTree(scratch.host);

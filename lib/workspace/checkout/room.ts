@@ -4,9 +4,12 @@ import path from 'node:path';
 import { writeAtomically } from '@/lib/workspace/disk';
 import { splitAtNul } from '@/lib/workspace/git';
 import type { Mount } from '@/lib/workspace/sandbox/confinement';
+import { DiskMeter, requireFreeSpace } from '@/lib/workspace/sandbox/disk-meter';
 import type { Sandbox } from '@/lib/workspace/sandbox/sandbox';
 import type { Store } from '@/lib/workspace/store/store';
 import type { Environment } from '@/lib/workspace/types';
+import { runScript } from './run-script';
+import { REFRESH } from './scripts';
 
 const CACHES = '__pycache__/\n.pytest_cache/\n';
 
@@ -43,6 +46,7 @@ export class Room {
 
   /** The host's git may enter only until something untrusted has run here. */
   async furnish(store: Store, commit: string): Promise<void> {
+    requireFreeSpace(this.dir, 0, this.environment.limits);
     for (const { host } of [this.checkout, this.home, this.tmp, this.output]) await mkdir(host);
     const head = await store.checkOut(this.checkout.host, commit);
     await mkdir(path.join(this.checkout.host, '.git/info'));
@@ -50,6 +54,14 @@ export class Room {
     await writeFile(path.join(this.dir, 'origin'), await store.originSettings());
     await appendFile(path.join(this.checkout.host, '.git/config'), this.originSettings);
     await this.markSaved(head);
+    // Or else every save would read all of Git LFS's files again.
+    if (store.lfs.isUsed) await runScript(this, REFRESH, 'index the Git LFS files');
+  }
+
+  /** Of the room's own folders, and any that stand over them for one command. */
+  meter(...layers: Mount[]): DiskMeter {
+    const folders = [this.checkout, this.home, this.tmp, ...layers].map(({ host }) => host);
+    return new DiskMeter(this.dir, folders, this.environment.limits);
   }
 
   /** Only before anything untrusted has run here. */

@@ -8,7 +8,7 @@ const RECLAIM = `
 set -eu -o pipefail
 export GIT_DIR="$PWD/.git" GIT_WORK_TREE="$PWD"
 [[ -d .git && ! -L .git ]]
-for file in .git/{commondir,index.lock,HEAD.lock,rebase-merge,rebase-apply,sequencer,CHERRY_PICK_HEAD,REVERT_HEAD}; do
+for file in .git/{commondir,info/attributes,index.lock,HEAD.lock,rebase-merge,rebase-apply,sequencer,CHERRY_PICK_HEAD,REVERT_HEAD}; do
   if [[ -e $file || -L $file ]]; then rm -rf "$file"; fi
 done
 if [[ -L .git/config || ! -f .git/config ]]; then rm -rf .git/config; fi
@@ -20,6 +20,15 @@ printf '[core]\\nrepositoryformatversion = 0\\n%s' "$ORIGIN" > .git/config
  * under their settings, and records a pointer in place of their files.
  */
 const STAGE = `
+# Edits are looked for with no attributes. A file that was committed against them would otherwise seem edited.
+raw=$GIT_DIR/headcount
+[[ -d $raw/info && -d $raw/refs ]] || mkdir -p "$raw/info" "$raw/refs"
+: > "$raw/config"
+echo 'ref: refs/heads/work' > "$raw/HEAD"
+echo '* -text -eol -crlf -ident -filter !working-tree-encoding' > "$raw/info/attributes"
+edited() {
+  GIT_INDEX_FILE=$GIT_DIR/index GIT_OBJECT_DIRECTORY=$GIT_DIR/objects git --git-dir="$raw" ls-files -z --modified
+}
 git diff-files -z --name-only --diff-filter=D --ignore-submodules=all | git update-index --force-remove -z --stdin
 while :; do
   files=() nested=()
@@ -30,7 +39,7 @@ while :; do
     # A submodule stays where it is: commits made in it are in no store.
     elif [[ -e $file/.git && $(git ls-files --stage -- ":(literal)$file") == 160000* ]]; then :
     else files+=("$file"); fi
-  done < <(git ls-files -z --modified --others --exclude-standard --exclude-from="$EXCLUDES" || printf '//\\0')
+  done < <(git ls-files -z --others --exclude-standard --exclude-from="$EXCLUDES" && edited || printf '//\\0')
   if (( \${#files[@]} )); then
     printf '%s\\0' "\${files[@]}" | git update-index --add --remove --replace -z --stdin
   fi
@@ -102,6 +111,17 @@ export const TAKE_PACK = `${RECLAIM}
 git index-pack --stdin
 `;
 
+export const REFRESH = `${RECLAIM}
+git update-index -q --refresh
+`;
+
+/** Takes two folders of Git LFS objects, and on stdin the names to copy from the first, if it has them. */
+export const COPY_LFS = `${RECLAIM}
+while read -r name; do
+  if [[ -f $1/$name ]]; then mkdir -p "$2/\${name%/*}" && cp "$1/$name" "$2/$name"; fi
+done
+`;
+
 export const UPDATE_REFS = `${RECLAIM}
 git update-ref --no-deref --stdin
 `;
@@ -111,6 +131,7 @@ export const DIFF = `
 set -eu -o pipefail
 export GIT_DIR=$3 GIT_WORK_TREE="$PWD"
 git init --quiet --template= --object-format=sha1
+printf %s "$ORIGIN" >> "$GIT_DIR/config"
 printf '%s\\n' "$2" "$PWD/.git/objects" > "$GIT_DIR/objects/info/alternates"
 # The agent's index knows which files are unchanged, which saves reading them all.
 if ! { [[ -f .git/index ]] && cp -p .git/index "$GIT_DIR" && git ls-files >/dev/null; }; then

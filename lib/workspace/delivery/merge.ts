@@ -5,7 +5,7 @@ import { isProblem, refused } from '@/lib/core/problem';
 import { splitAtNul } from '@/lib/workspace/git';
 import { listNames } from '@/lib/workspace/names';
 import { inTurn } from '@/lib/workspace/queue';
-import { branchTip } from '@/lib/workspace/repository';
+import { branchTip, requirePresent } from '@/lib/workspace/repository';
 import type { Store } from '@/lib/workspace/store/store';
 import type { MergeResult } from '@/lib/workspace/types';
 import type { Journal } from './landing/desk';
@@ -36,6 +36,7 @@ export async function merge(
 ): Promise<MergeOutcome> {
   const work = await store.resolve(commit);
   const attempt = async (): Promise<MergeOutcome> => {
+    requirePresent(target.path);
     const commonDir = await commonDirOf(target.path);
     const [earlier] = await settleAbandoned(home, commonDir);
     if (earlier) return { merged: false, explanation: earlier };

@@ -4,6 +4,7 @@ import path from 'node:path';
 import { badInput, messageOf, refused } from '@/lib/core/problem';
 import { removeTree } from '@/lib/workspace/disk';
 import { git, ownerGit, packFrom, splitAtNul } from '@/lib/workspace/git';
+import { takeLfs } from '@/lib/workspace/lfs/store';
 import { listNames } from '@/lib/workspace/names';
 import type { Store } from '@/lib/workspace/store/store';
 import { fillSubmodules } from '@/lib/workspace/store/submodules';
@@ -52,5 +53,6 @@ export async function takeCopy(store: Store, dir: string, known: string): Promis
   // Not a fetch, which would mark what agents wrote as the owner's own.
   const rejection = await store.receive(pack);
   if (rejection !== null) throw refused(`Git could not read the commits in ${dir}: ${rejection}`);
+  await takeLfs(store, dir, head, known);
   return store.keep(head);
 }

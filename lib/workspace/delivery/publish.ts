@@ -1,6 +1,6 @@
 import { badInput, refused } from '@/lib/core/problem';
 import { ownerGit, startGit } from '@/lib/workspace/git';
-import { branchTip } from '@/lib/workspace/repository';
+import { branchTip, requirePresent } from '@/lib/workspace/repository';
 import { deliveriesOf } from '@/lib/workspace/store/lineage';
 import type { Store } from '@/lib/workspace/store/store';
 import { runAsOwner } from './as-owner';
@@ -22,6 +22,7 @@ export interface PullRequest extends NewBranch {
 }
 
 export async function requireBranchName(repository: string, branch: string): Promise<void> {
+  requirePresent(repository);
   const isValid =
     !/^-|^HEAD$|\0/.test(branch) &&
     !(await ownerGit(repository, ['check-ref-format', `refs/heads/${branch}`])).failed;
@@ -61,6 +62,7 @@ async function footing(store: Store, tip: string, work: string, { exactly }: Com
 
 /** The remote that the branch follows, or else origin, or else the only one. */
 async function remoteOf({ path, branch }: Target): Promise<string> {
+  requirePresent(path);
   const remotes = (await ask(path, ['remote'])).split('\n').filter(Boolean);
   const { stdout: followed } = await ownerGit(path, ['config', `branch.${branch}.remote`]);
   const only = remotes.length === 1 ? remotes : [];
@@ -86,7 +88,10 @@ export async function openPullRequest(
   // A lease on nothing refuses any branch that the remote already has at another commit.
   const alone = ['--no-follow-tags', '--recurse-submodules=no', `--force-with-lease=${ref}:`];
   const push = ['-c', 'core.hooksPath=/dev/null', 'push', ...alone, '--', remote, `${commit}:${ref}`];
-  const pushed = await runAsOwner('git', push, place);
+  // No hook runs, so nothing else would upload what Git LFS holds.
+  const upload = ['-c', 'core.hooksPath=/dev/null', 'lfs', 'push', '--', remote, branch];
+  const uploaded = source.store.lfs.isUsed ? await runAsOwner('git', upload, place) : null;
+  const pushed = uploaded?.passed === false ? uploaded : await runAsOwner('git', push, place);
   if (!pushed.passed)
     throw refused(`Git could not push ${branch} to ${remote}. Mend it and try again:\n${pushed.output}`);
 

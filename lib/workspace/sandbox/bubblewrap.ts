@@ -5,6 +5,7 @@ import { execa } from 'execa';
 import { removeTree, writeAtomically } from '@/lib/workspace/disk';
 import type { Confinement, Unavailable } from './confinement';
 import { NODE, nodeMounts, programMounts, readOnly, SYSTEM_PATH, settingMounts } from './mounts';
+import { noReserving } from './no-reserving';
 import { BUILT_IN, MOUNTED_FIRST, type Overlays } from './overlays';
 
 /** Root appears as an ordinary user, because Postgres and others refuse to run as root. */
@@ -16,8 +17,8 @@ const ISOLATION = [
   ...['--die-with-parent', '--new-session', '--hostname', 'sandbox', '--dev', '/dev', '--proc', '/proc'],
 ];
 
-/** Node gives a child sockets, on which `> /dev/stderr` fails. */
-const THROUGH_A_PIPE = ['/bin/bash', '--norc', '-o', 'pipefail', '-c', '"$@" | /bin/cat', 'sandbox'] as const;
+/** Node gives a child sockets, on which `> /dev/stderr` fails. Takes a seccomp filter's file, and then a program. */
+const THROUGH_A_PIPE = ['/bin/bash', '--norc', '-o', 'pipefail', '-c', '"$@" 9<"$0" | /bin/cat'] as const;
 
 /** Installed is not the same as working, so this tries it. `dir` is a folder for its own files. */
 export async function openBubblewrap(dir: string): Promise<Confinement | Unavailable> {
@@ -31,6 +32,8 @@ export async function openBubblewrap(dir: string): Promise<Confinement | Unavail
       cure: 'Install it (`apt install bubblewrap`) and restart.',
     };
   }
+  const filter = path.join(dir, 'seccomp');
+  await writeAtomically(filter, noReserving());
   const base = [...ISOLATION, ...programMounts()];
   const extras = [...settingMounts(), ...(await inventAccounts(dir)), ...nodeMounts(NODE)];
   const probe = (mounts: string[], script: string, before: string[] = []) =>
@@ -66,12 +69,12 @@ export async function openBubblewrap(dir: string): Promise<Confinement | Unavail
       ...hidden.flatMap((folder) => ['--tmpfs', folder]),
       ...mounts.flatMap(overlays.arguments),
       // After the rest, which could otherwise cover a Node installed under /tmp or a hidden folder.
-      ...(programsOnly ? [] : extras),
+      ...(programsOnly ? [] : [...extras, '--seccomp', '9']),
       ...['/', '/dev', ...hidden].flatMap((folder) => ['--remount-ro', folder]),
       ...['--chdir', mounts[0].inside, '--', ...argv],
     ];
     const [first = program, ...rest] = [
-      ...(programsOnly ? [] : THROUGH_A_PIPE),
+      ...(programsOnly ? [] : [...THROUGH_A_PIPE, filter]),
       ...overlays.before(mounts),
       program,
     ];

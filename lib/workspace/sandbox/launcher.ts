@@ -14,10 +14,12 @@ exec "$@" 3<&-
 `;
 
 /**
- * Takes the folder to start in, which the work may have deleted. Then a name, a command and a test of
- * readiness for each service, and then the command to run.
+ * Takes the most kilobytes that a file may have, and the folder to start in, which the work may have deleted.
+ * Then a name, a command and a test of readiness for each service, and then the command to run.
  */
 const SERVE_AND_RUN = `
+ulimit -f "$1" 2>/dev/null
+shift
 [[ -d $1 ]] || mkdir -p "$1"
 cd "$1" || exit
 shift
@@ -39,7 +41,7 @@ exec bash -c -- "$1" 4>&-
 `;
 
 /** Variables are set here, inside the sandbox, so that one like LD_PRELOAD cannot act outside it. */
-export function launch(command: string, environment: Environment): string[] {
+export function launch(command: string, environment: Environment, largestFile: number): string[] {
   const variables = Object.entries(environment.variables ?? {}).map(([name, value]) => `${name}=${value}`);
   const services = (environment.services ?? []).flatMap(({ name, command, ready }) => [name, command, ready]);
   return [
@@ -50,6 +52,7 @@ export function launch(command: string, environment: Environment): string[] {
     '-c',
     SERVE_AND_RUN,
     'bash',
+    String(Math.ceil(largestFile / 1024)),
     `./${environment.folder ?? ''}`,
     ...services,
     command,

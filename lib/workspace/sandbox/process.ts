@@ -1,5 +1,6 @@
 import { spawn } from 'node:child_process';
 import type { Readable, Writable } from 'node:stream';
+import type { DiskExcess, DiskMeter } from './disk-meter';
 import { type Allowance, type Excess, watch } from './watchdog';
 
 export interface Launch {
@@ -12,13 +13,19 @@ export interface Limits {
   timeoutMs: number;
   signal?: AbortSignal;
   allowance?: Allowance;
+  meter?: DiskMeter;
 }
 
 export interface Running {
   stdin: Writable;
   stdout: Readable;
   /** Never rejects: a program that could not start has said why in `stderr`. */
-  ended: Promise<{ exitCode: number | null; timedOut: boolean; overLimit?: Excess; stderr: string }>;
+  ended: Promise<{
+    exitCode: number | null;
+    timedOut: boolean;
+    overLimit?: Excess | DiskExcess;
+    stderr: string;
+  }>;
   kill(): void;
 }
 
@@ -29,7 +36,7 @@ const LONGEST_TIMER_MS = 2 ** 31 - 1;
 export function startProcess({ argv: [file, ...args], cwd, env }: Launch, limits: Limits): Running {
   const child = spawn(file, args, { cwd, env: env as NodeJS.ProcessEnv, detached: true });
   let timedOut = false;
-  let overLimit: Excess | undefined;
+  let overLimit: Excess | DiskExcess | undefined;
   let stderr = '';
   let alive = true;
 
@@ -47,13 +54,16 @@ export function startProcess({ argv: [file, ...args], cwd, env }: Launch, limits
     },
     Math.min(limits.timeoutMs, LONGEST_TIMER_MS),
   );
-  const unwatch =
-    limits.allowance && child.pid
-      ? watch(child.pid, limits.allowance, (excess) => {
-          overLimit = excess;
-          kill();
-        })
-      : null;
+  function stopFor(excess: Excess | DiskExcess) {
+    overLimit = excess;
+    kill();
+  }
+  const watches = child.pid
+    ? [
+        limits.allowance && watch(child.pid, limits.allowance, stopFor),
+        limits.meter?.watch(child.pid, stopFor),
+      ]
+    : [];
   limits.signal?.addEventListener('abort', kill);
   if (limits.signal?.aborted) kill();
 
@@ -68,7 +78,7 @@ export function startProcess({ argv: [file, ...args], cwd, env }: Launch, limits
       kill();
       alive = false;
       clearTimeout(timer);
-      unwatch?.();
+      for (const unwatch of watches) unwatch?.();
       limits.signal?.removeEventListener('abort', kill);
       const finish = () => resolve({ exitCode, timedOut, overLimit, stderr: stderr.trim() });
       // With no sandbox, a daemon can leave the group and hold the pipes open for ever.

@@ -34,23 +34,29 @@ export function watch(pid: number, allowance: Allowance, onExcess: (excess: Exce
   };
 }
 
-function inspect(): void {
+/** Gives a way to find a process with its descendants, as they are now. */
+function families(): (pid: number) => Process[] {
   const children = new Map<number, Process[]>();
   const all = listProcesses();
   for (const entry of all) {
     if (!children.has(entry.parent)) children.set(entry.parent, []);
     children.get(entry.parent)?.push(entry);
   }
-  for (const leader of all) {
-    const { allowance, onExcess } = watched.get(leader.pid) ?? {};
-    if (!allowance || !onExcess) continue;
-    const family = new Set([leader]);
-    let kilobytes = 0;
-    for (const member of family) {
-      kilobytes += member.kilobytes;
-      for (const child of children.get(member.pid) ?? []) family.add(child);
-    }
-    if (family.size > allowance.processes) onExcess('processes');
+  return (pid) => {
+    const family = new Set(all.filter((entry) => entry.pid === pid));
+    for (const member of family) for (const child of children.get(member.pid) ?? []) family.add(child);
+    return [...family];
+  };
+}
+
+export const familyOf = (pid: number): number[] => families()(pid).map((member) => member.pid);
+
+function inspect(): void {
+  const find = families();
+  for (const [pid, { allowance, onExcess }] of watched) {
+    const family = find(pid);
+    const kilobytes = family.reduce((sum, member) => sum + member.kilobytes, 0);
+    if (family.length > allowance.processes) onExcess('processes');
     else if (kilobytes > allowance.memoryMb * 1024) onExcess('memory');
   }
 }

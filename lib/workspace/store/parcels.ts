@@ -1,5 +1,5 @@
-import { existsSync } from 'node:fs';
-import { readFile } from 'node:fs/promises';
+import { createReadStream, existsSync } from 'node:fs';
+import { readFile, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { Readable } from 'node:stream';
 import { and, eq, gt, isNotNull, lte, sql } from 'drizzle-orm';
@@ -7,6 +7,7 @@ import type { Db } from '@/lib/db/db';
 import { type Label, parcels } from '@/lib/db/schema/machines';
 import { writeAtomically } from '@/lib/workspace/disk';
 import { packFrom } from '@/lib/workspace/git';
+import { isLfsOff, noteLfs } from '@/lib/workspace/lfs/store';
 import { inTurn } from '@/lib/workspace/queue';
 import type { Store } from './store';
 
@@ -16,6 +17,7 @@ const PIECE_BYTES = 8 * 1024 * 1024;
 interface Mark {
   seq: number;
   refs: Label['refs'];
+  lfs?: Record<string, true>;
 }
 
 const textOf = async (file: string): Promise<string> => (existsSync(file) ? readFile(file, 'utf8') : '');
@@ -61,6 +63,11 @@ export class Parcels {
         .orderBy(parcels.seq);
       for (const { seq, label } of ends) {
         const isNews = label && Object.keys(label.refs).some((name) => !(name in mark.refs));
+        if (label?.lfs) {
+          await this.store.create();
+          await this.store.lfs.add(label.lfs, (draft) => writeFile(draft, this.pieces(mark.seq, seq)));
+          mark.lfs = Object.assign(mark.lfs ?? {}, { [label.lfs]: true });
+        }
         if (isNews) await this.unpack(mark.seq, seq, label);
         Object.assign(mark, { seq, refs: { ...mark.refs, ...label?.refs } });
       }
@@ -78,18 +85,35 @@ export class Parcels {
         .map((line) => line.split(' '))
         .filter(([name]) => name && !(name in mark.refs));
       if (unsent.length === 0) return false;
-      const label: Label = { refs: Object.fromEntries(unsent), shallow: await textOf(this.shallowFile) };
+      const label: Label = {
+        refs: Object.fromEntries(unsent),
+        shallow: await textOf(this.shallowFile),
+        isLfsOff: isLfsOff(this.store),
+      };
 
-      await this.db.transaction(async (tx) => {
-        // Parcels then commit in the order of their numbers, so that a reader can miss none.
-        await tx.execute(sql`select pg_advisory_xact_lock(hashtext(${this.teamId}))`);
-        const pack = packFrom(this.store.dir, Object.values(label.refs), Object.values(mark.refs));
-        for await (const piece of inPieces(pack))
-          await tx.insert(parcels).values({ teamId: this.teamId, piece });
-        await tx.insert(parcels).values({ teamId: this.teamId, piece: Buffer.alloc(0), label });
-      });
+      // Content goes first, so that no machine has a pointer without it.
+      for (const oid of await this.store.lfs.list()) {
+        if (mark.lfs?.[oid]) continue;
+        await this.post({ refs: {}, shallow: '', lfs: oid }, () =>
+          createReadStream(this.store.lfs.fileOf(oid)),
+        );
+        mark.lfs = Object.assign(mark.lfs ?? {}, { [oid]: true });
+      }
+      await this.post(label, () =>
+        packFrom(this.store.dir, Object.values(label.refs), Object.values(mark.refs)),
+      );
       Object.assign(mark.refs, label.refs);
       return true;
+    });
+  }
+
+  private post(label: Label, open: () => Readable): Promise<void> {
+    return this.db.transaction(async (tx) => {
+      // Parcels then commit in the order of their numbers, so that a reader can miss none.
+      await tx.execute(sql`select pg_advisory_xact_lock(hashtext(${this.teamId}))`);
+      for await (const piece of inPieces(open()))
+        await tx.insert(parcels).values({ teamId: this.teamId, piece });
+      await tx.insert(parcels).values({ teamId: this.teamId, piece: Buffer.alloc(0), label });
     });
   }
 
@@ -100,8 +124,10 @@ export class Parcels {
     });
   }
 
-  private async unpack(after: number, last: number, { refs, shallow }: Label): Promise<void> {
+  private async unpack(after: number, last: number, label: Label): Promise<void> {
+    const { refs, shallow } = label;
     await this.store.create();
+    await noteLfs(this.store, !label.isLfsOff);
     await this.store.git(['index-pack', '--stdin'], { input: Readable.from(this.pieces(after, last)) });
     if (shallow) await writeAtomically(this.shallowFile, shallow);
     const updates = Object.entries(refs).map(([name, commit]) => `update ${name} ${commit}\n`);

@@ -5,11 +5,22 @@ import type { Readable } from 'node:stream';
 import { badInput, notFound, refused } from '@/lib/core/problem';
 import { storable } from '@/lib/core/text';
 import { writeAtomically } from '@/lib/workspace/disk';
-import { type GitOptions, git, ownerSettings, splitAtNul, startGit, streamGit } from '@/lib/workspace/git';
+import {
+  type GitOptions,
+  git,
+  ownerSettings,
+  packFrom,
+  splitAtNul,
+  startGit,
+  streamGit,
+} from '@/lib/workspace/git';
+import { LfsObjects } from '@/lib/workspace/lfs/objects';
+import { fillLfs, importLfs, lfsSettings, noteLfs } from '@/lib/workspace/lfs/store';
 import type { Diff } from '@/lib/workspace/types';
 import { DIFF_FORMAT, readDiff } from './diff';
 import { marksAt } from './generated';
 import { AS_DELIVERED, descendsFrom } from './lineage';
+import { copyPartial, fetchPartial, isPartial, packPartial, promisorOf } from './partial';
 import { copyTags } from './tags';
 import { parseTree, type TreeEntry } from './tree-entry';
 
@@ -30,7 +41,11 @@ export function commitName(commit: string): string {
 
 /** A team's bare repository. Only Headcount writes it, and nothing is ever pruned from it. */
 export class Store {
-  constructor(readonly dir: string) {}
+  readonly lfs: LfsObjects;
+
+  constructor(readonly dir: string) {
+    this.lfs = new LfsObjects(path.join(dir, 'lfs', 'objects'));
+  }
 
   git(args: string[], options: GitOptions = {}): Promise<string> {
     return git(this.dir, args, { ...options, env: { GIT_DIR: this.dir, ...options.env } });
@@ -54,25 +69,40 @@ export class Store {
 
   async fetch(repository: string, commit: string, mark: Mark = 'base'): Promise<string> {
     if (this.isMarked(commit, mark)) return commit;
+    const promisor = await promisorOf(repository);
+    if (promisor) await fetchPartial(this, repository, promisor, commitName(commit));
+    else await this.fetchWhole(repository, commit);
+    const hasLfs = await importLfs(this, repository, commit);
+    if (mark === 'base') await noteLfs(this, hasLfs);
+    return this.keep(commit, mark);
+  }
+
+  private async fetchWhole(repository: string, commit: string): Promise<void> {
     const args = [...FETCH, '--no-recurse-submodules', '--', repository, commitName(commit)];
     const { failed, stderr } = await startGit(this.dir, args, { env: ownerSettings() });
     if (failed) throw refused(`Git could not copy ${repository}. Mend it and try again:\n${stderr}`);
-    return this.keep(commit, mark);
   }
 
   noteOrigin(url: string): Promise<void> {
     return writeAtomically(path.join(this.dir, 'origin'), url && `[remote "origin"]\n\turl = ${url}\n`);
   }
 
-  /** Git settings that name the owner's remote, which linters and build tools ask for. */
-  originSettings(): Promise<string> {
-    return readFile(path.join(this.dir, 'origin'), 'utf8').catch(() => '');
+  /** A checkout's git settings. They name the owner's remote, which linters and build tools ask for. */
+  async originSettings(): Promise<string> {
+    const origin = await readFile(path.join(this.dir, 'origin'), 'utf8').catch(() => '');
+    return origin + (isPartial(this) ? '[remote "origin"]\n\tpromisor = true\n' : '') + lfsSettings(this);
+  }
+
+  /** A pack of what `commits` reach and `known` do not. */
+  async pack(commits: string[], known: string[]): Promise<Readable> {
+    return isPartial(this) ? packPartial(this, commits, known) : packFrom(this.dir, commits, known);
   }
 
   /** Makes `dir` a repository at `commit` that holds only what the commit reaches, tags too. Writes no files. */
   async copyTo(dir: string, commit: string): Promise<string> {
     const [head] = await Promise.all([this.resolve(commit), git(dir, INIT, { env: LOOSE_REFS })]);
-    await git(dir, [...FETCH, '--keep', '--update-head-ok', this.dir, `${head}:refs/heads/work`]);
+    if (isPartial(this)) await copyPartial(this, head, dir);
+    else await git(dir, [...FETCH, '--keep', '--update-head-ok', this.dir, `${head}:refs/heads/work`]);
     await copyTags(this, head, dir);
     return head;
   }
@@ -81,6 +111,7 @@ export class Store {
   async checkOut(dir: string, commit: string): Promise<string> {
     const head = await this.copyTo(dir, commit);
     await git(dir, ['read-tree', '-u', '--reset', 'HEAD']);
+    await fillLfs(this, dir);
     return head;
   }
 

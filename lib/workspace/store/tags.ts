@@ -48,7 +48,13 @@ export async function importTags(store: Store, repository: string | undefined): 
 
   const annotated = parse(list).filter(isAnnotated);
   const wanted = annotated.map(({ object, commit }) => `${object}\n^${commit}\n`).join('');
-  const pack = streamGit(repository, ['pack-objects', '--revs', '--stdout', '-q'], wanted, ownerSettings());
+  // With --missing, a partial clone does not ask its remote.
+  const pack = streamGit(
+    repository,
+    ['pack-objects', '--revs', '--missing=allow-any', '--stdout', '-q'],
+    wanted,
+    ownerSettings(),
+  );
   const entry = async (name: string, input: string | Readable) =>
     `100644 blob ${await store.git(['hash-object', '-w', '--stdin'], { input })}\t${name}\n`;
   const entries = await Promise.all([entry('list', list), entry('pack', pack)]);

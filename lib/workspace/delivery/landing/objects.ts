@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { mkdir, readdir, rename, rm } from 'node:fs/promises';
 import path from 'node:path';
+import { giveLfs } from '@/lib/workspace/lfs/store';
 import type { Store } from '@/lib/workspace/store/store';
 import type { Desk } from './desk';
 
@@ -8,9 +9,10 @@ import type { Desk } from './desk';
 
 const objectsOn = (desk: Desk) => path.join(desk.dir, 'objects');
 
-/** Puts on the desk what the result has and the tip lacks. The owner's repository gains nothing yet. */
+/** Puts on the desk what the result has and the tip lacks. The owner's repository gains only LFS content, which their filter needs. */
 export async function bringObjects(store: Store, desk: Desk): Promise<void> {
-  const { tip, result } = desk.journal;
+  const { commonDir, tip, result } = desk.journal;
+  await giveLfs(store, commonDir, result, tip);
   const packs = path.join(objectsOn(desk), 'pack');
   await mkdir(packs, { recursive: true });
   await store.git(['pack-objects', '--revs', '--window=0', '-q', path.join(packs, 'pack')], {

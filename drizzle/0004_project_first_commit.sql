@@ -1,0 +1,1 @@
+ALTER TABLE "projects" ADD COLUMN "first_commit" text;
