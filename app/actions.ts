@@ -20,6 +20,7 @@ export const timeline = ownerAction('timeline');
 export const search = ownerAction('search');
 export const diff = ownerAction('diff');
 export const cardDiff = ownerAction('cardDiff');
+export const undelivered = ownerAction('undelivered');
 export const closingReport = ownerAction('closingReport');
 
 // Steering a run

@@ -8,6 +8,7 @@ import { Markdown } from '@/components/ui/markdown';
 import { Commenting, type LineComment } from '@/components/work/line-comments';
 import { OwnerCopy } from '@/components/work/owner-copy';
 import { RefereeResults } from '@/components/work/referee-results';
+import { StraysOnCard } from '@/components/work/strays';
 import { CardDiff } from '@/components/work/work-diff';
 import { checksToJudge, verdictOf } from '@/lib/verify/verdict';
 import { CardFrame } from './card-frame';
@@ -32,6 +33,7 @@ export function MergeCard({ detail, ...frame }: CardProps<'merge'>) {
       wrongHint={wrongHint}
       terms={terms}
     >
+      <StraysOnCard runId={frame.card.runId} strays={detail} />
       <ForOwners>
         <div className="flex flex-wrap gap-2">
           <MergeAlternatives {...frame} comments={comments.filter(({ text }) => text.trim())} />

@@ -4,6 +4,7 @@ import { addAccessCommands } from './commands/access';
 import { addCalibrationCommands } from './commands/calibration';
 import { addCardCommands } from './commands/cards';
 import { addDeliveryCommands } from './commands/delivery';
+import { addDownloadCommand } from './commands/download';
 import { addMemoryCommands } from './commands/memory';
 import { addPayoffCommands } from './commands/payoff';
 import { addProjectCommands } from './commands/projects';
@@ -37,7 +38,7 @@ export const program = new Command('headcount')
 const GROUPS = {
   'Start and watch:': [addRunCommands, addStandingCommands],
   'Decide and steer:': [addCardCommands, addSteeringCommands, addTeamCommands],
-  'Deliver:': [addDeliveryCommands],
+  'Deliver:': [addDeliveryCommands, addDownloadCommand],
   'Projects and evidence:': [
     addProjectCommands,
     addMemoryCommands,

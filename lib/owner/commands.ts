@@ -6,6 +6,7 @@ import { checkoutCommands } from './commands/checkout';
 import { connectionsCommands } from './commands/connections';
 import { crewCommands } from './commands/crew';
 import { deliveryCommands } from './commands/delivery';
+import { downloadCommands } from './commands/downloads';
 import { historyCommands } from './commands/history';
 import { mcpServerCommands } from './commands/mcp-servers';
 import { memoryCommands } from './commands/memory';
@@ -34,6 +35,7 @@ export const COMMANDS = {
   ...payoffCommands,
   ...deliveryCommands,
   ...checkoutCommands,
+  ...downloadCommands,
   ...memoryCommands,
   ...crewCommands,
   ...calibrationCommands,

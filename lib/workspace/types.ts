@@ -2,6 +2,8 @@ import type { Deliveries } from './delivery/delivery';
 import type { Sandbox } from './sandbox/sandbox';
 import type { Store } from './store/store';
 import type { Trees } from './store/trees';
+import type { Keeping } from './strays/left-out';
+import type { Strays } from './strays/strays';
 
 export type SandboxStatus = { works: true } | { works: false; cause: string; cure: string };
 
@@ -109,6 +111,8 @@ export interface Checkout {
   search(query: { pattern: string; path?: string; glob?: string; ignoreCase?: boolean }): Promise<string>;
   /** Commits whatever is uncommitted, copies the history to the store for good, and returns the head. */
   save(message: string): Promise<string>;
+  /** After a save, copies to the store what was made here and is not in the commit. `written` are surely the agent's. */
+  keepLeftOut(written?: string[]): Promise<Keeping>;
   /** Everything since `base`, uncommitted edits included. Safe while a command runs; changes nothing. */
   diffSince(base: string): Promise<Diff>;
   /** Merges a commit of the store. A conflict leaves the checkout as it was, unless markers are asked for. */
@@ -162,6 +166,7 @@ export interface TeamFiles extends Deliveries {
   /** Lends the store and the sandbox, for running checks. */
   withWorkshop<T>(use: (workshop: Workshop) => Promise<T>): Promise<T>;
   readonly trees: Trees;
+  readonly strays: Strays;
 }
 
 export interface Workspace {

@@ -17,6 +17,7 @@ import { importCommit } from './store/import';
 import { instructionsFor, instructionsIn } from './store/instructions';
 import { Store } from './store/store';
 import { treesIn } from './store/trees';
+import { straysIn } from './strays/strays';
 import type { TeamFiles, Workspace } from './types';
 
 /** Far longer than set-up and referee together take. */
@@ -116,6 +117,7 @@ function teamFiles(
     transplant: (move) => transplant(store, move),
     withWorkshop: (use) => use({ store, sandbox }),
     trees: treesIn(store),
+    strays: straysIn(store),
     ...deliveriesFrom(store, dir, home),
   };
 }

@@ -3,9 +3,10 @@ import type { CardView } from '@/lib/owner/views';
 import { describeDeploy, describeMerge } from './delivery';
 import { indent, lines, paragraphs } from './layout';
 import { describePlan } from './plan';
+import { describeStrays } from './strays';
 
 /** What the owner must see before deciding, beyond the title. */
-function describeDetail({ detail, id, title }: CardView): string | null {
+function describeDetail({ detail, id, runId, title }: CardView): string | null {
   switch (detail.kind) {
     case 'plan':
       return paragraphs(
@@ -42,7 +43,7 @@ function describeDetail({ detail, id, title }: CardView): string | null {
         ...(detail.choices ?? []).map(({ label, text, patch }) => lines(`${label}: ${text}`, patch)),
       );
     case 'merge':
-      return describeMerge(detail, id);
+      return paragraphs(describeStrays(detail, runId), describeMerge(detail, id));
     case 'deploy':
       return describeDeploy(detail);
     default:

@@ -9,6 +9,7 @@ import type { CardDetail, CardStatus } from '@/lib/supervisor/cards/card-detail'
 import type { Delivery } from '@/lib/supervisor/delivery/types';
 import type { Brief, Kit, Result } from '@/lib/supervisor/pattern';
 import type { Attempt, Errand, Move, Next, Question, Wait, Wakes } from '@/lib/supervisor/state/progress';
+import type { SeatStrays } from '@/lib/supervisor/strays/types';
 import type { Check, Referee } from '@/lib/verify/types';
 
 /** Who may run a turn or a chore. A new fence makes every write of the former claimant fail. */
@@ -211,6 +212,7 @@ export const seats = pgTable(
     calls: integer().notNull(),
     /** The Traffic line in which it last reported. */
     reportSeq: integer(),
+    strays: exactJson<SeatStrays>(),
   },
   (seat) => [index().on(seat.runId), index().on(seat.agentId)],
 );

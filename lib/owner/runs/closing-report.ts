@@ -7,6 +7,7 @@ import { traffic } from '@/lib/db/schema/teams';
 import type { Context } from '@/lib/owner/context';
 import { deployState } from '@/lib/supervisor/delivery/wording';
 import type { Agent, Line, Run, Seat } from '@/lib/supervisor/state/records';
+import { leftOutIn } from '@/lib/supervisor/strays/record';
 import { VERDICT_LABELS } from '@/lib/verify/verdict';
 import { requireSighted } from './blind-trial';
 import { code, quote, section } from './markdown';
@@ -86,9 +87,10 @@ function spendOf({ spentUsd, capUsd, assumedUsd }: View, { planningCost }: Run, 
 export async function closingReport(context: Context, runId: string): Promise<string> {
   await requireSighted(context, runId);
   await awaitChore(context, runId, 'save');
-  const { run, view, members } = await context.changes.read(runId, (state) => ({
+  const { run, view, members, leftOut } = await context.changes.read(runId, (state) => ({
     run: { ...state.run },
     view: runView(state),
+    leftOut: leftOutIn(state),
     members: state.seats.all().map((seat) => ({ ...seat, agent: { ...state.agents.get(seat.agentId) } })),
   }));
   members.sort((a, b) => a.agent.position - b.agent.position);
@@ -99,7 +101,7 @@ export async function closingReport(context: Context, runId: string): Promise<st
     .where(and(eq(traffic.runId, runId), inArray(traffic.seq, seqs)));
   const { done, left } = progressOf(view, members, reports);
   const agents = members.map(({ agent }) => agent);
-  const files = await whereFilesAre(context.workspace.team(run.teamId), run, agents);
+  const files = await whereFilesAre(context.workspace.team(run.teamId), run, agents, leftOut);
 
   const parts = [
     `# Closing report for ${runId}${view.demo ? ' (scripted demo)' : ''}`,

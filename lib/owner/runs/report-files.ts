@@ -1,5 +1,8 @@
 import { changesSince, resultDiff } from '@/lib/supervisor/run/diffs';
 import type { Agent, Run } from '@/lib/supervisor/state/records';
+import type { MembersLeftOut } from '@/lib/supervisor/strays/types';
+import { fatesOf } from '@/lib/supervisor/strays/wording';
+import { listNames } from '@/lib/workspace/names';
 import type { FileChange, TeamFiles } from '@/lib/workspace/types';
 
 import { code } from './markdown';
@@ -21,8 +24,20 @@ async function sideWork(files: TeamFiles, run: Run, agent: Agent): Promise<strin
   ];
 }
 
+const outsideCommits = (leftOut: MembersLeftOut): string[] => [
+  `In no commit, made by @${leftOut.handle}:`,
+  fatesOf(leftOut)
+    .map(([fate, names]) => `- ${fate}: ${listNames(names.map(code))}`)
+    .join('\n'),
+];
+
 /** The result and any work beside it, as paragraphs of the closing report. */
-export async function whereFilesAre(files: TeamFiles, run: Run, agents: Agent[]): Promise<string[]> {
+export async function whereFilesAre(
+  files: TeamFiles,
+  run: Run,
+  agents: Agent[],
+  leftOut: MembersLeftOut[],
+): Promise<string[]> {
   const { files: changed } = await resultDiff(files, run);
   const head = agents.find((agent) => agent.handle === run.head && agent.commit === run.commit);
   const checkout = head && (await files.existingCheckout(head.id));
@@ -32,6 +47,9 @@ export async function whereFilesAre(files: TeamFiles, run: Run, agents: Agent[])
     changed.length > 0
       ? [`The result is commit ${code(run.commit ?? '')}, ${fate}.${place}`, listFiles(changed)]
       : [];
-  for (const agent of agents) parts.push(...(await sideWork(files, run, agent)));
-  return parts;
+  const beside: string[] = [];
+  for (const agent of agents) beside.push(...(await sideWork(files, run, agent)));
+  const canDownload = beside.length > 0 || leftOut.some(({ commit }) => commit);
+  const how = canDownload ? [`To get these files: ${code(`headcount download ${run.id}`)}`] : [];
+  return [...parts, ...beside, ...leftOut.flatMap(outsideCommits), ...how];
 }

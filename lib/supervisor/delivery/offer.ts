@@ -3,6 +3,7 @@ import { raiseCard } from '@/lib/supervisor/cards/cards';
 import type { ChoreContext, ChoreWork } from '@/lib/supervisor/chores/context';
 import { runBaseline, runReferee } from '@/lib/supervisor/chores/referee';
 import type { RunState } from '@/lib/supervisor/state/state';
+import { straysFor } from '@/lib/supervisor/strays/card';
 import { resetCheckout } from '@/lib/supervisor/team/members';
 import { verdictOf } from '@/lib/verify/verdict';
 import { noteCopy, tellFate, tellOwner } from './fate';
@@ -72,6 +73,7 @@ async function detailOf(context: ChoreContext, given: Offer): Promise<MergeDetai
     from,
     files: changed,
     conflicts,
+    ...(await straysFor(context, from, commit)),
   };
 }
 

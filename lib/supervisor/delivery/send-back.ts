@@ -3,6 +3,7 @@ import { clip } from '@/lib/core/text';
 import { OWNER } from '@/lib/core/words';
 import type { ChoreContext, ChoreWork } from '@/lib/supervisor/chores/context';
 import type { RunState } from '@/lib/supervisor/state/state';
+import { noteFreed } from '@/lib/supervisor/strays/record';
 import { send } from '@/lib/supervisor/team/messages';
 import { verdictOf } from '@/lib/verify/verdict';
 import { carryOutAnswer } from './answered';
@@ -26,6 +27,7 @@ async function bringTipToHead(context: ChoreContext, detail: MergeDetail, tip: s
   const rebased = await rebaseRun(context, typeof both === 'string' ? both : tip, null);
   return (state: RunState) => {
     const agent = state.agents.get(head.id);
+    if (reset) noteFreed(state, agent);
     const move = { how: 'merge' as const, commit: rebased.start };
     state.agents.edit(agent, { commit: reset ?? agent.commit, move });
     rebased.apply(state);

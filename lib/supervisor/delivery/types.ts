@@ -1,3 +1,4 @@
+import type { CardStrays } from '@/lib/supervisor/strays/types';
 import type { Check, Referee } from '@/lib/verify/types';
 import type { FileChange } from '@/lib/workspace/types';
 
@@ -67,7 +68,7 @@ export interface Delivery {
   copies?: Copy[];
 }
 
-export interface MergeDetail extends Offer {
+export interface MergeDetail extends Offer, CardStrays {
   kind: 'merge';
   branch: string;
   /** `files` are the changes from this commit to `commit`, which is all that the branch would gain. */

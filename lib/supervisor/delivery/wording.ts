@@ -1,3 +1,4 @@
+import { adviseOn } from '@/lib/supervisor/strays/wording';
 import { verdictOf } from '@/lib/verify/verdict';
 import type { DeployAttempt, MergeDetail } from './types';
 
@@ -8,6 +9,7 @@ export function recommend(detail: MergeDetail): string {
   if (conflicts.length > 0) return `Send it back: it conflicts with newer commits on ${branch}.`;
   const { result } = verdictOf(detail);
   if (result === 'fail') return 'The referee fails on this commit. Send it back, unless you know why.';
+  if (detail.suspects?.length) return adviseOn(detail.suspects);
   if (result === 'checks-changed')
     return 'Read the changes to the checks first. If your need calls for them, approve. If not, deny the work as wrong.';
   if (recommendation) return recommendation;

@@ -124,7 +124,7 @@ export class RunState {
   seatOf(agent: Agent): Seat {
     const id = `${this.run.id}/${agent.id}`;
     const empty = { id, runId: this.run.id, agentId: agent.id, spent: 0, calls: 0, reportSeq: null };
-    return this.seats.lookUp(id) ?? this.seats.add(empty);
+    return this.seats.lookUp(id) ?? this.seats.add({ ...empty, strays: null });
   }
 
   /** Adds a Traffic line, and returns its number. */

@@ -5,6 +5,7 @@ import { halt } from '@/lib/supervisor/claims/claim';
 import { charge } from '@/lib/supervisor/money/funding';
 import type { Agent } from '@/lib/supervisor/state/records';
 import type { RunState } from '@/lib/supervisor/state/state';
+import { editStrays } from '@/lib/supervisor/strays/record';
 import { answerCall, cancelCalls } from '@/lib/supervisor/turn/conversation';
 import { mute, wakingLetters } from './inbox';
 import { rest, wake } from './status';
@@ -41,5 +42,6 @@ export function stopTurn(state: RunState, agent: Agent, report: string): void {
 export function dismiss(state: RunState, agent: Agent): void {
   cutShort(state, agent);
   rest(state, agent, 'Stopped');
+  editStrays(state, agent, { report: undefined });
   if (agent.unsaved) addChore(state, { do: 'save', agentId: agent.id });
 }

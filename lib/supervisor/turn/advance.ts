@@ -6,6 +6,7 @@ import { wantsGrant } from '@/lib/supervisor/money/grants';
 import type { Move, Next } from '@/lib/supervisor/state/progress';
 import type { Agent } from '@/lib/supervisor/state/records';
 import type { RunState } from '@/lib/supervisor/state/state';
+import { straysOf } from '@/lib/supervisor/strays/record';
 import { wake } from '@/lib/supervisor/team/status';
 import type { Tool } from '@/lib/supervisor/tool';
 import { type ToolCall, toolCallsIn } from './conversation';
@@ -82,7 +83,7 @@ export function advance(
         const assignment = state.assignmentOf(agent);
         const mayDiffer = agent.unsaved || agent.commit !== assignment.brief.base;
         const lacksPatch = mayDiffer && next.patch === undefined && patternOf(state, assignment).readsPatches;
-        if (agent.unsaved || lacksPatch)
+        if (agent.unsaved || lacksPatch || straysOf(state, agent).isDue)
           return { do: 'save', patchSince: lacksPatch ? assignment.brief.base : null };
         endTurn(state, agent, next);
       }

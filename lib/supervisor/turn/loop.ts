@@ -3,6 +3,7 @@ import type { Grip } from '@/lib/supervisor/claims/grip';
 import { charge } from '@/lib/supervisor/money/funding';
 import { seekGrant } from '@/lib/supervisor/money/grants';
 import type { Services } from '@/lib/supervisor/services';
+import { noteFreed } from '@/lib/supervisor/strays/record';
 import { pendingCall, type Step, toolFor } from './advance';
 import { brief } from './briefing';
 import { callModelFor } from './call';
@@ -49,7 +50,11 @@ const takeBack: Outcome = (state, agent) => charge(state, agent, 'nothing');
 /** The agent last worked on another machine, so any checkout that it has here is out of date. */
 async function moveIn({ files, services: { machine } }: Turn, grip: Grip): Promise<void> {
   await files.removeCheckout(grip.id);
-  await grip.change((state) => state.agents.edit(state.agents.get(grip.id), { machine }));
+  await grip.change((state) => {
+    const agent = state.agents.get(grip.id);
+    state.agents.edit(agent, { machine });
+    noteFreed(state, agent);
+  });
 }
 
 /** A command that may have run before a crash is never run again unannounced. */

@@ -9,6 +9,7 @@ import { nameAll, workOutFor } from '@/lib/supervisor/team/hierarchy';
 import { rouse, wakingLetters } from '@/lib/supervisor/team/inbox';
 import { GRACE_STEPS } from '@/lib/supervisor/team/members';
 import { pause, rest } from '@/lib/supervisor/team/status';
+import { wholeReport } from './look-over';
 
 const ACTIVITY_AFTER = { finished: 'Finished', stopped: 'Stopped', failed: 'Failed' };
 
@@ -16,8 +17,9 @@ const ACTIVITY_AFTER = { finished: 'Finished', stopped: 'Stopped', failed: 'Fail
 export function endTurn(
   state: RunState,
   agent: Agent,
-  { ending, report, patch = '' }: Extract<Next, { do: 'end' }>,
+  { ending, report: lastWords, patch = '' }: Extract<Next, { do: 'end' }>,
 ): void {
+  const report = wholeReport(state, agent, lastWords);
   const assignment = state.assignmentOf(agent);
   const isHead = agent.handle === assignment.head;
   const superior = isHead ? (assignment.reportsTo ?? OWNER) : assignment.head;

@@ -8,6 +8,7 @@ import { inTurn } from '@/lib/workspace/queue';
 import type { Sandbox } from '@/lib/workspace/sandbox/sandbox';
 import { prepare } from '@/lib/workspace/setup/setup';
 import type { Store } from '@/lib/workspace/store/store';
+import { keepLeftOut } from '@/lib/workspace/strays/left-out';
 import type { Checkout, Environment, TeamFiles } from '@/lib/workspace/types';
 import { runCommand } from './command';
 import { pendingUpdate } from './extras';
@@ -130,6 +131,7 @@ function openCheckout(place: Place, credentials?: Environment['credentials']): C
     editFile: (file, change) => withFiles((room) => edit(room, file, change)),
     search: (query) => withFiles((room) => search(room, query)),
     save: (message) => withGit((room) => save(room, store, message)),
+    keepLeftOut: (written = []) => withBoth((room) => keepLeftOut(room, store, link, written)),
     diffSince: async (base) => diffSince(await current(), store, base),
     bringIn: (commit, options) =>
       withBoth((room) => bringIn(room, store, commit, options?.keepConflicts ?? false)),

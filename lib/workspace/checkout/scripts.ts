@@ -126,6 +126,11 @@ export const LIST_NEW = `${RECLAIM}
 git ls-files -z --others --exclude-standard --directory --no-empty-directory
 `;
 
+/** Prints what is not tracked, whole folders as one name. After a save, that is what the commit lacks. */
+export const LIST_UNTRACKED = `${RECLAIM}
+git ls-files -z --others --directory --no-empty-directory
+`;
+
 /** Lets the agent's own git ignore what Headcount's does. */
 export const SHARE_EXCLUDES = `${RECLAIM}
 mkdir -p .git/info

@@ -34,6 +34,7 @@ export function withTravel(workspace: Workspace, db: Db, home: string): Workspac
     const sharing = (checkout: Checkout): Checkout => ({
       ...checkout,
       save: (message) => around(() => checkout.save(message)),
+      keepLeftOut: (written) => around(() => checkout.keepLeftOut(written)),
     });
     return {
       ...files,

@@ -1,0 +1,24 @@
+import type { CardStrays } from '@/lib/supervisor/strays/types';
+import { describeLeftOut, describeSuspects } from '@/lib/supervisor/strays/wording';
+import { indent, lines, paragraphs } from './layout';
+
+export const describeStrays = (
+  { suspects = [], replies = [], leftOut = [] }: CardStrays,
+  runId: string,
+): string =>
+  paragraphs(
+    suspects.length > 0 &&
+      lines(
+        'In the commit, and probably should not be:',
+        indent(
+          lines(
+            ...describeSuspects(suspects),
+            ...replies.map(({ handle, text }) => `@${handle} says: ${text}`),
+          ),
+        ),
+      ),
+    ...leftOut.map((each) =>
+      lines(`Not in the commit, from @${each.handle}:`, indent(lines(...describeLeftOut(each)))),
+    ),
+    leftOut.some(({ commit }) => commit) && `Get the kept files with: headcount download ${runId}`,
+  );
