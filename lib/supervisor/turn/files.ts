@@ -37,8 +37,8 @@ async function keepBeforeReset(turn: Turn): Promise<void> {
   await turn.grip.change((state) => {
     const agent = state.agents.get(turn.agent.id);
     if (keeping) noteFreed(state, agent, keeping.leftOut);
-    // What follows is another attempt, perhaps another model's.
-    editStrays(state, agent, { told: [], reply: undefined });
+    // A conversation that starts afresh has been told nothing.
+    if (agent.contextStart === agent.messageCount) editStrays(state, agent, { told: [], reply: undefined });
   });
 }
 

@@ -19,6 +19,8 @@ import type { Outcome, Turn } from './turn';
 const FILE_TOOLS = ['write_file', 'edit_file'];
 /** Mending takes a step and a reply. With less money than that, finished work would end in a hold. */
 const CALLS_TO_MEND = 3;
+/** Each is sought in all that the agent has said. */
+const MOST_SOUGHT = 2000;
 const REPLY_LENGTH = 2000;
 
 /** A reader's commands leave nothing behind, and what its commit holds is others' work. */
@@ -45,9 +47,9 @@ export async function keepLeftOut(turn: Turn): Promise<Keeping | null> {
 function deliberate(turn: Turn, files: LeftFile[]): LeftFile[] {
   if (files.length === 0) return [];
   const said = ownBlocks(turn).flatMap(asText).join('\n');
-  return files.filter(
-    (file) => file.isInSubmodule || isDocument(file.path) || said.includes(path.basename(file.path)),
-  );
+  return files
+    .slice(0, MOST_SOUGHT)
+    .filter((file) => file.isInSubmodule || isDocument(file.path) || said.includes(path.basename(file.path)));
 }
 
 function canMend(state: RunState, agent: Agent, { model }: Turn): boolean {
@@ -92,7 +94,7 @@ export async function lookOver(turn: Turn, commit: string, keeping: Keeping | nu
     const isSentBack = isWorthACall && next.ending === 'finished' && canMend(state, agent, turn);
 
     const news = [...suspects.map(keyOf), ...fold(files.map((file) => file.path))];
-    editStrays(state, agent, { isDue: false, told: [...told, ...news] });
+    editStrays(state, agent, { isDue: isSentBack, told: [...told, ...news] });
     if (news.length > 0) deliver(state, agent, letterOn(suspects, files, isSentBack), 'never');
     if (!isSentBack) {
       if (keeping && keeping.files.length > 0) announce(state, agent, keeping.leftOut);

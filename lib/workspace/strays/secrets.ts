@@ -12,9 +12,9 @@ export interface Hit {
 
 export type Scan = (file: string, content: string) => Hit[];
 
-/** As much of secretlint's interface for rules as its scanners use. */
+/** As much of secretlint's interface for rules as these use. */
 interface Rule {
-  meta: { id: string; type: string };
+  meta: { id: string };
   create(context: object, options: object): { file(source: object): void };
 }
 
@@ -36,8 +36,8 @@ const NOBODYS_HOST = /@(localhost|127\.0\.0\.1|([\w-]+\.)*example\.(com|org|net)
 /** Runs the rules without secretlint's core, whose profiler keeps a record of every file for the life of the process. */
 async function knownFormats(): Promise<Scan> {
   const { rules } = await import('@secretlint/secretlint-rule-preset-recommend');
-  // Its one filter would let a comment in the work switch the search off.
-  const scanners = (rules as Rule[]).filter(({ meta }) => meta.type === 'scanner');
+  // This one would let a comment in the work switch the search off.
+  const scanners = (rules as Rule[]).filter(({ meta }) => !meta.id.endsWith('filter-comments'));
   return (filePath, content) => {
     const hits: Hit[] = [];
     // Given .p12, a rule would open that path on this machine.
