@@ -5,7 +5,13 @@ import { Callout } from '@/components/ui/callout';
 import { Labelled } from '@/components/ui/facts';
 import { useQuery } from '@/components/ui/use-query';
 import type { CardStrays, MembersLeftOut } from '@/lib/supervisor/strays/types';
-import { describeSuspects, fatesOf, hasFiles, listShown } from '@/lib/supervisor/strays/wording';
+import {
+  describeCaches,
+  describeSuspects,
+  fatesOf,
+  hasFiles,
+  listShown,
+} from '@/lib/supervisor/strays/wording';
 
 function DownloadLink({ runId, handle }: { runId: string; handle: string }) {
   return (
@@ -31,11 +37,11 @@ function LeftOutFiles({
     ...leftOut.filter(({ commit }) => commit).map(({ handle }) => handle),
     ...unmerged,
   ]);
-  const caches = [...new Set(leftOut.flatMap((each) => each.caches))];
+  const caches = describeCaches(leftOut);
   return (
     <div className="wrap-anywhere flex flex-col gap-1.5">
       {leftOut.flatMap((each) =>
-        fatesOf({ ...each, caches: [] }).map(([fate, names]) => (
+        fatesOf(each).map(([fate, names]) => (
           <p key={`${each.handle} ${each.room} ${fate}`}>
             <span className="font-mono text-xs">{listShown(names)}</span>{' '}
             <span className="text-muted">
@@ -44,9 +50,7 @@ function LeftOutFiles({
           </p>
         )),
       )}
-      {caches.length > 0 && (
-        <p className="text-muted">Caches and dependencies, not kept: {listShown(caches)}</p>
-      )}
+      {caches && <p className="text-muted">{caches}</p>}
       {unmerged.length > 0 && (
         <p className="text-muted">
           Unmerged work, as files and a patch: {listShown(unmerged.map((handle) => `@${handle}`))}

@@ -6,6 +6,7 @@ import { parcels } from '@/lib/db/schema/machines';
 import { teams } from '@/lib/db/schema/teams';
 import { openEngine } from '@/lib/server/engine';
 import { say } from '@/simulator/moves';
+import { unpack } from '../strays/support';
 import { cast, eventually, openCard, startEngine, type TestEngine } from '../support/engine';
 import { latch } from '../support/installation';
 import { git, writeFiles } from '../support/repository';
@@ -40,7 +41,7 @@ test('work travels between machines that share no disk, and is merged where the 
   const gates = [latch(), latch(), latch()];
   const moves = [
     write('draft.txt', 'one'),
-    bash('echo two >> draft.txt; git describe'),
+    bash('echo two | tee -a draft.txt > run.log; git describe'),
     bash('cat draft.txt; git describe'),
     write('sum.js', FIXED),
   ];
@@ -51,7 +52,7 @@ test('work travels between machines that share no disk, and is merged where the 
     },
   });
   const other = await secondMachine(headcount);
-  const repo = brokenRepository();
+  const repo = brokenRepository({ '.gitignore': '*.log' });
   git(repo, 'tag', '--annotate', '--message', 'First', 'v1');
   const { id } = await headcount.start({ repo, referee: REFEREE });
   const reach = (step: number) =>
@@ -68,6 +69,11 @@ test('work travels between machines that share no disk, and is merged where the 
   const run = await headcount.settled(id);
   expect(headcount.simulator.requests.at(-1)!.allText).toMatch(/v1-1-g.*onetwo\nv1-2-g/s);
   expect((await other.engine.owner.diff({ runId: id })).files).toHaveLength(2);
+  for (const { engine } of [headcount, other])
+    expect(await unpack(await engine.owner.download({ runId: id }))).toHaveProperty(
+      ['lead/left-out/run.log'],
+      'two\n',
+    );
 
   await other.engine.owner.approve({ cardId: openCard(run, 'merge').id });
   expect([contentOf(repo, 'sum.js'), contentOf(repo, 'draft.txt')]).toEqual([FIXED, 'onetwo\n']);

@@ -63,6 +63,19 @@ describe('what should not be in the commit', () => {
     },
   );
 
+  test('is cause enough to send the work back', async () => {
+    const { headcount, run, told } = await solo([
+      FIX,
+      write('.env', 'A=1'),
+      say('Done.'),
+      say('No.'),
+      bash('rm .env'),
+    ]);
+    await headcount.owner.sendBack({ cardId: openCard(run, 'merge').id });
+    expect(offerIn(await headcount.settled(run.id)).suspects).toEqual([]);
+    expect(told()).toMatch(/The owner was warned of these.*\n- \.env: a likely secret/);
+  });
+
   test('is named when work is offered again, and when the owner hands it back', async () => {
     const { headcount, run } = await solo([FIX, write('.env', 'A=1')]);
     await headcount.deny(run, 'merge');
@@ -124,7 +137,9 @@ describe('what is not in the commit', () => {
       say('Done.'),
     ]);
     expect(told()).toContain('because git ignores them: out/report.md\n');
-    expect(describeCard(openCard(run, 'merge'))).toMatch(/download: out\/report\.md\n.*not kept: coverage\//);
+    expect(describeCard(openCard(run, 'merge'))).toMatch(
+      /download: out\/report\.md\n\n.*not kept: coverage\//,
+    );
 
     await headcount.approve(run, 'merge');
     await saidInTime(headcount, run, /Freed the checkout of @lead, and with it coverage\//);

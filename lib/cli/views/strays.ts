@@ -1,5 +1,5 @@
 import type { CardStrays } from '@/lib/supervisor/strays/types';
-import { describeLeftOut, describeSuspects } from '@/lib/supervisor/strays/wording';
+import { describeCaches, describeLeftOut, describeSuspects, hasFiles } from '@/lib/supervisor/strays/wording';
 import { indent, lines, paragraphs } from './layout';
 
 export const describeStrays = (
@@ -17,8 +17,11 @@ export const describeStrays = (
           ),
         ),
       ),
-    ...leftOut.map((each) =>
-      lines(`Not in the commit, from @${each.handle}:`, indent(lines(...describeLeftOut(each)))),
-    ),
+    ...leftOut
+      .filter(hasFiles)
+      .map((each) =>
+        lines(`Not in the commit, from @${each.handle}:`, indent(lines(...describeLeftOut(each)))),
+      ),
+    describeCaches(leftOut),
     leftOut.some(({ commit }) => commit) && `Get the kept files with: headcount download ${runId}`,
   );

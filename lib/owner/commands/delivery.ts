@@ -111,7 +111,11 @@ export const deliveryCommands = {
     result: runSchema,
     run: async (context, { cardId, text, ...input }) => {
       const { card, detail, runId, files } = await findMergeCard(context, cardId);
-      const hasCause = detail.conflicts.length > 0 || card.problem || verdictOf(detail).result === 'fail';
+      const hasCause =
+        detail.conflicts.length > 0 ||
+        detail.suspects?.length ||
+        card.problem ||
+        verdictOf(detail).result === 'fail';
       if (!text.trim() && input.comments.length === 0 && !hasCause)
         throw badInput('Say what should change, in a message or in comments on lines.');
 

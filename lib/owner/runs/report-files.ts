@@ -1,7 +1,7 @@
 import { changesSince, resultDiff } from '@/lib/supervisor/run/diffs';
 import type { Agent, Run } from '@/lib/supervisor/state/records';
 import type { MembersLeftOut } from '@/lib/supervisor/strays/types';
-import { fatesOf } from '@/lib/supervisor/strays/wording';
+import { describeCaches, fatesOf, hasFiles } from '@/lib/supervisor/strays/wording';
 import { listNames } from '@/lib/workspace/names';
 import type { FileChange, TeamFiles } from '@/lib/workspace/types';
 
@@ -51,5 +51,6 @@ export async function whereFilesAre(
   for (const agent of agents) beside.push(...(await sideWork(files, run, agent)));
   const canDownload = beside.length > 0 || leftOut.some(({ commit }) => commit);
   const how = canDownload ? [`To get these files: ${code(`headcount download ${run.id}`)}`] : [];
-  return [...parts, ...beside, ...leftOut.flatMap(outsideCommits), ...how];
+  const outside = [...leftOut.filter(hasFiles).flatMap(outsideCommits), describeCaches(leftOut, code)];
+  return [...parts, ...beside, ...outside.filter(Boolean), ...how];
 }

@@ -4,6 +4,7 @@ import { OWNER } from '@/lib/core/words';
 import type { ChoreContext, ChoreWork } from '@/lib/supervisor/chores/context';
 import type { RunState } from '@/lib/supervisor/state/state';
 import { noteFreed } from '@/lib/supervisor/strays/record';
+import { suspectsForAgents } from '@/lib/supervisor/strays/wording';
 import { send } from '@/lib/supervisor/team/messages';
 import { verdictOf } from '@/lib/verify/verdict';
 import { carryOutAnswer } from './answered';
@@ -47,7 +48,15 @@ export const sendBack: ChoreWork<'send-back'> = (context, { cardId }) =>
       verdictOf(detail).result === 'fail' &&
       run.base === run.start &&
       clip(after.output, FAILURE_LENGTH);
-    const text = prompt('delivery/sent-back', { comments, branch, conflicts, hasConflicts, failure });
+    const suspects = suspectsForAgents(detail.suspects ?? []);
+    const text = prompt('delivery/sent-back', {
+      comments,
+      branch,
+      conflicts,
+      hasConflicts,
+      failure,
+      suspects,
+    });
 
     if (detail.assignmentId) {
       // Only the pattern knows whose checkout it is for, so the markers travel in the commit.

@@ -19,9 +19,11 @@ export function noteLeftOut(state: RunState, agent: Agent, now: LeftOut): void {
 
 /** Tells the owner, unless it would be the same words again. */
 export function announce(state: RunState, agent: Agent, leftOut: LeftOut): void {
-  const fates = describeLeftOut({ ...leftOut, caches: [] });
-  const how = leftOut.commit ? [`headcount download ${state.run.id} ${agent.handle}`] : [];
-  const text = [`@${agent.handle} made files that are not in its commit.`, ...fates, ...how].join('\n');
+  const fates = describeLeftOut(leftOut);
+  const how = leftOut.commit ? [`Use \`headcount download ${state.run.id} ${agent.handle}\``] : [];
+  const text = [`@${agent.handle} made files that are not in its commit`, ...fates, ...how]
+    .map((each) => `${each}.`)
+    .join(' ');
   if (fates.length === 0 || text === straysOf(state, agent).announced) return;
   editStrays(state, agent, { announced: text });
   state.log(HEADCOUNT, OWNER, 'note', text);

@@ -26,6 +26,12 @@ export function describeSuspects(suspects: Suspect[]): string[] {
   return more > 0 ? [...lines, `and ${more} more`] : lines;
 }
 
+/** A Markdown list, or nothing. */
+export const suspectsForAgents = (suspects: Suspect[]): string =>
+  describeSuspects(suspects.map((each) => ({ ...each, what: each.what.replace('your', 'the owner’s') })))
+    .map((line) => `- ${line}`)
+    .join('\n');
+
 export function adviseOn(suspects: Suspect[]): string {
   const kinds = new Intl.ListFormat('en-GB').format(new Set(suspects.map(({ kind }) => KINDS[kind])));
   return `Send it back, unless you want what it adds: ${kinds}.`;
@@ -34,12 +40,17 @@ export function adviseOn(suspects: Suspect[]): string {
 export const hasFiles = ({ kept, unkept }: LeftOut): boolean => kept.length + unkept.length > 0;
 
 /** Each list of names that has any, under what became of them. */
-export const fatesOf = ({ kept, unkept, caches }: LeftOut): [string, string[]][] =>
+export const fatesOf = ({ kept, unkept }: LeftOut): [string, string[]][] =>
   Object.entries({
     'Kept for you to download': kept,
     'Too large to keep or unreadable, so lost when the checkout is replaced': unkept,
-    'Caches and dependencies, not kept': caches,
   }).filter(([, names]) => names.length > 0);
+
+/** One line for every member's. Empty if there are none. */
+export function describeCaches(all: LeftOut[], show = shown): string {
+  const names = [...new Set(all.flatMap(({ caches }) => caches))];
+  return names.length > 0 ? `Caches and dependencies, not kept: ${listNames(names.map(show))}` : '';
+}
 
 export const describeLeftOut = (leftOut: LeftOut): string[] =>
   fatesOf(leftOut).map(([fate, names]) => `${fate}: ${listShown(names)}`);

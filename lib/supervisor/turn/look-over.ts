@@ -6,7 +6,7 @@ import { fundsFor, LEAST_OUTPUT } from '@/lib/ledger/call-size';
 import type { Agent } from '@/lib/supervisor/state/records';
 import type { RunState } from '@/lib/supervisor/state/state';
 import { announce, editStrays, straysOf } from '@/lib/supervisor/strays/record';
-import { describeSuspects, listShown } from '@/lib/supervisor/strays/wording';
+import { listShown, suspectsForAgents } from '@/lib/supervisor/strays/wording';
 import { deliver } from '@/lib/supervisor/team/inbox';
 import { foldersOf } from '@/lib/workspace/names';
 import type { Keeping } from '@/lib/workspace/strays/left-out';
@@ -60,14 +60,12 @@ function canMend(state: RunState, agent: Agent, { model }: Turn): boolean {
 function letterOn(suspects: Suspect[], files: LeftFile[], isSentBack: boolean): string {
   const names = (isInSubmodule: boolean) =>
     listShown(fold(files.filter((file) => file.isInSubmodule === isInSubmodule).map((file) => file.path)));
-  const lines = describeSuspects(suspects).map((line) => line.replace(/\byour\b(?=[^:]*$)/, 'the owner’s'));
-  const values = {
-    suspects: lines,
-    hasSuspects: lines.length > 0,
+  return prompt('turn/strays', {
+    suspects: suspectsForAgents(suspects),
     ignored: names(false),
     inSubmodules: names(true),
-  };
-  return prompt('turn/strays', { ...values, isSentBack });
+    isSentBack,
+  });
 }
 
 /**
@@ -93,14 +91,15 @@ export async function lookOver(turn: Turn, commit: string, keeping: Keeping | nu
     const isWorthACall = suspects.length > 0 || deliberate(turn, files).length > 0;
     const isSentBack = isWorthACall && next.ending === 'finished' && canMend(state, agent, turn);
 
-    const news = [...suspects.map(keyOf), ...fold(files.map((file) => file.path))];
+    const names = fold(files.map((file) => file.path));
+    const news = [...suspects.map(keyOf), ...names];
     editStrays(state, agent, { isDue: isSentBack, told: [...told, ...news] });
     if (news.length > 0) deliver(state, agent, letterOn(suspects, files, isSentBack), 'never');
     if (!isSentBack) {
       if (keeping && keeping.files.length > 0) announce(state, agent, keeping.leftOut);
       return;
     }
-    const what = listShown([...suspects.map((each) => each.path), ...fold(files.map((file) => file.path))]);
+    const what = listShown([...new Set(suspects.map((each) => each.path)), ...names]);
     editStrays(state, agent, { report: wholeReport(state, agent, next.report) });
     state.log(HEADCOUNT, agent.handle, 'note', `Before you finish, look again at ${what}.`);
     state.agents.edit(agent, { next: { do: 'call' } });
