@@ -8,6 +8,7 @@ import { useDraft } from '@/components/ui/use-draft';
 import { Commenting, type LineComment } from '@/components/work/line-comments';
 import { OwnerCopy } from '@/components/work/owner-copy';
 import { RefereeResults } from '@/components/work/referee-results';
+import { StraysOnCard } from '@/components/work/strays';
 import { CardDiff } from '@/components/work/work-diff';
 import type { CommitChoice } from '@/lib/supervisor/delivery/types';
 import { checksToJudge, verdictOf } from '@/lib/verify/verdict';
@@ -48,6 +49,7 @@ export function MergeCard({ detail, onDecided, ...given }: CardProps<'merge'>) {
       commit={choice}
       terms={terms}
     >
+      <StraysOnCard runId={frame.card.runId} strays={detail} />
       <ForOwners>
         <div className="flex flex-wrap gap-2">
           <MergeAlternatives

@@ -4,6 +4,7 @@ import { OWNER } from '@/lib/core/words';
 import type { ChoreContext, ChoreWork } from '@/lib/supervisor/chores/context';
 import type { Run } from '@/lib/supervisor/state/records';
 import type { RunState } from '@/lib/supervisor/state/state';
+import { suspectsForAgents } from '@/lib/supervisor/strays/wording';
 import { mergeIntoCheckout } from '@/lib/supervisor/team/members';
 import { send } from '@/lib/supervisor/team/messages';
 import { verdictOf } from '@/lib/verify/verdict';
@@ -35,6 +36,7 @@ export function wordsOfSendingBack(
     conflicts,
     hasConflicts: conflicts.length > 0,
     failure,
+    suspects: suspectsForAgents(detail.suspects ?? []),
   });
 }
 
