@@ -56,6 +56,7 @@ export async function openNextRun(
     hasReferee: referee !== null,
     pins,
     seeds: {},
+    isFollowUp: true,
   };
   const provider = await context.providerFor(team);
   const { plan, allowanceUsd } = await draftPlan(context, provider, request);

@@ -136,7 +136,7 @@ function entryAt(rung: number, state: State): Pick<Entry, 'text' | 'mark'> {
  */
 export const solo: Pattern<State> = {
   followUp: 'solo',
-  canClimb: (state, brief) => nextRung(state, brief) !== undefined,
+  nextModel: (state, brief) => nextRung(state, brief)?.model,
 
   start: (brief) => ({
     state: { failedCosts: [], claim: null, passed: false },

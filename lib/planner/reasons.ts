@@ -33,10 +33,12 @@ export function headline({ pick: { ladder, shape, proof }, request }: Decision, 
   if (proof?.closest)
     return sentence(`${words.shape(shape)} has earned its width: ${words.lead(proof.closest)}`);
   const isFixed = request.pins.pattern && request.pins.model;
-  return sentence(`${words.shape(shape)}${isFixed ? ', as pinned' : ''}: ${words.outlook(ladder)}`);
+  const how = request.isFollowUp ? ', as before' : isFixed ? ', as pinned' : '';
+  return sentence(`${words.shape(shape)}${how}: ${words.outlook(ladder)}`);
 }
 
-function steering({ request: { pins }, seedFate }: Decision): (string | undefined)[] {
+function steering({ request: { pins, isFollowUp }, seedFate }: Decision): (string | undefined)[] {
+  if (isFollowUp) return ['A member keeps its model and role for life.'];
   const pinned = SHAPE_FIELDS.filter((name) => pins[name] !== undefined);
   const fates: Record<SeedFate, string> = {
     followed: 'This follows the seed, which fades as rows arrive.',

@@ -12,6 +12,8 @@ export interface PlanRequest {
   hasRepository: boolean;
   pins: Steering;
   seeds: Steering;
+  /** The pins are those of a member who has worked before, and not the owner's choice. */
+  isFollowUp?: boolean;
   /** The most that a hire's manager can spare. */
   ceilingUsd?: number;
 }

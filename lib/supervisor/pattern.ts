@@ -71,7 +71,7 @@ export type PatternEvent =
   /** A member's turn ended and it has nothing outstanding. */
   | Reported
   | Checked
-  /** The owner has found the finished work's changes to the checks wrong. Only a pattern that `canClimb` hears this. */
+  /** The owner has found the finished work's changes to the checks wrong. Only a pattern with a `nextModel` hears this. */
   | { type: 'rejected'; reason: string | null }
   | { type: 'done'; job: string; input: unknown; output: unknown }
   /** The owner's answer to a gate. `text` is the choice, a remark or the reason. */
@@ -217,8 +217,8 @@ export interface Pattern<State = unknown> {
     hasRepository: boolean;
     referee: 'none' | 'passes' | 'fails';
   }): Omit<Extra, 'pattern'> | null;
-  /** Whether another model stands ready, should the one at work be unable to go on. */
-  canClimb?(state: State, brief: Brief): boolean;
+  /** The model that stands ready, should the one at work be unable to go on. */
+  nextModel?(state: State, brief: Brief): string | undefined;
   /** The best piece of work that a member has finished, to be the result should the pattern be cut short. */
   finishedWork?(state: State, brief: Brief): Pick<Result, 'report' | 'commit'> | undefined;
   start(brief: Brief): Step<State>;

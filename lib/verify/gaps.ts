@@ -113,19 +113,26 @@ async function missingPackages(output: string, { environment }: Room, store: Sto
   return find(NO_PACKAGE, output, (name) => declared.has(name.toLowerCase()) && !own.has(name));
 }
 
+type Gaps = Pick<Observation, 'missing' | 'ignoredFiles'>;
+
 /** The gaps that explain a failed run. The room is the one that it ran in. */
-export async function gapsIn(run: Observation, room: Room, store: Store, commit: string): Promise<string[]> {
+export async function gapsIn(run: Observation, room: Room, store: Store, commit: string): Promise<Gaps> {
   const failures = failuresIn(run);
   // A suite may log a refused connection in a test that passes, and fail for a plain bug.
   const mayBeNetwork =
     failures.length === 0 ||
     failures.some(({ whole, failure = '' }) => whole || ABOUT_THE_NETWORK.test(failure));
   const text = [run.output, ...failures.map(({ failure }) => failure)].join('\n');
-  return [
-    ...(await ignoredFilesIn(text, room, store, commit)),
+  const ignoredFiles = await ignoredFilesIn(text, room, store, commit);
+  const missing = [
+    ...ignoredFiles.map(
+      (file) =>
+        `Git ignores ${file}, so checkouts lack it. Have the project copy it in, or have set-up make it.`,
+    ),
     ...(mayBeNetwork ? find(NO_NETWORK, text) : []),
     ...(await missingPackages(text, room, store, commit)),
   ];
+  return { ...(missing.length > 0 && { missing }), ...(ignoredFiles.length > 0 && { ignoredFiles }) };
 }
 
 /** The gaps that keep work from being judged. Those that the work opened itself are its own to mend. */

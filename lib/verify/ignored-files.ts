@@ -1,7 +1,6 @@
 import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import path from 'node:path';
-import { quote } from 'shell-quote';
 import type { Room } from '@/lib/workspace/checkout/room';
 import { uncopiedAmong } from '@/lib/workspace/copies';
 import { fullPath } from '@/lib/workspace/folder';
@@ -49,7 +48,7 @@ async function variableFilesBehind(text: string, cited: string[], room: Room, st
   return wanted;
 }
 
-/** A sentence for each, with the cure. The room is the one in which the check failed. */
+/** The room is the one in which the check failed. */
 export async function ignoredFilesIn(
   text: string,
   room: Room,
@@ -65,10 +64,5 @@ export async function ignoredFilesIn(
     ...(await uncopiedAmong(room.environment, cited.filter(isAbsent))),
     ...(await variableFilesBehind(text, cited, room, store, commit)).filter(isAbsent),
   ];
-  return [...new Set(files)]
-    .slice(0, MOST_NAMED)
-    .map(
-      (file) =>
-        `Git ignores ${file}, so checkouts lack it. Have the project copy it in, with --copy ${quote([file])}, or have set-up make it.`,
-    );
+  return [...new Set(files)].slice(0, MOST_NAMED);
 }

@@ -61,8 +61,8 @@ export async function runOnce(job: Job, commit: string, { isBase = false } = {})
     const ran = await runParts(room, parts, signal, isBase);
     const { result, output } = ran.seen;
     if (result === 'broken') return ended('broken', output, missingFrom(output));
-    const missing = result === 'fail' ? await gapsIn(ran.seen, room, store, commit) : [];
-    return missing.length > 0 ? { ...ran, seen: { ...ran.seen, missing } } : ran;
+    if (result !== 'fail') return ran;
+    return { ...ran, seen: { ...ran.seen, ...(await gapsIn(ran.seen, room, store, commit)) } };
   } finally {
     await removeTree(room.dir);
   }

@@ -34,6 +34,8 @@ export interface Observation {
   isFlaky?: true;
   /** What the environment lacks, each a sentence with the cure. */
   missing?: string[];
+  /** Those of the gaps that copying one of the owner's files would close. */
+  ignoredFiles?: string[];
 }
 
 /** A referee's run on exactly this commit, and what else was found out about the commit. */

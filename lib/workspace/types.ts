@@ -102,7 +102,7 @@ export interface Repository {
 
 /** `note` is a sentence for the owner, with its cure. */
 export type MergeResult =
-  { merged: true; commit: string; note?: string } | { merged: false; explanation: string };
+  { merged: true; commit: string; note?: string; wasThere?: true } | { merged: false; explanation: string };
 
 /** One agent's own repository. Mistakes an agent can mend are thrown as a `Problem`. */
 export interface Checkout {

@@ -1,9 +1,10 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { describeCard } from '@/lib/cli/views/card';
 import { describeDelivery } from '@/lib/cli/views/delivery';
-import { brokenRepository, contentOf, FIXED } from '../engine/fixtures';
-import { eventually, openCard, startEngine } from '../support/engine';
+import { brokenRepository, contentOf, FIXED, write } from '../engine/fixtures';
+import { cast, eventually, openCard, startEngine } from '../support/engine';
 import { writeFiles } from '../support/repository';
 import { commit } from './commit';
 import { fixes, scratch } from './fixtures';
@@ -93,4 +94,18 @@ test('an older card does not roll back a later deploy until a card has said so',
   expect(openCard(warned, 'deploy').recommendation).toContain('roll back');
   await headcount.approve(warned, 'deploy');
   expect(contentOf(live, 'commit').trim()).toBe(run.mergedAs);
+});
+
+test('a deploy card names the scripts that the work changed and that it will run', async () => {
+  const repo = brokenRepository({
+    'package.json': '{"scripts":{"deploy":"sh ship.sh"}}',
+    'ship.sh': 'true\n',
+  });
+  const headcount = await startEngine({
+    script: cast({ lead: [write('sum.js', FIXED), write('ship.sh', 'echo shipped\n')] }),
+  });
+  await headcount.owner.saveProject({ path: repo, deploy: { command: 'npm run deploy', check: 'true' } });
+  const card = openCard(await headcount.approve(await headcount.run({ repo }), 'merge'), 'deploy');
+  expect(card.detail).toMatchObject({ changedScripts: ['ship.sh'] });
+  expect(describeCard(card)).toContain('ship.sh');
 });

@@ -121,6 +121,15 @@ describe('work that passes only with its own changes to the checks', () => {
     ]);
   });
 
+  test('says on its card who would try next, and asks for no other verdict beside it', async () => {
+    const { headcount, run } = await ladder([EDIT_TEST]);
+    expect(openCard(run, 'merge').recommendation).toContain(`and ${run.plan.ladder[1]!.model} tries`);
+    expect(run.canGiveVerdict).toBe(false);
+    expect((await headcount.deny(run, 'merge')).canGiveVerdict).toBe(true);
+    const again = await headcount.owner.offerMerge({ runId: run.id });
+    expect(openCard(again, 'merge').recommendation).toContain('send it back for a fix');
+  });
+
   test('merely unwanted, ends with no row', async () => {
     const { headcount, run, models } = await ladder([EDIT_TEST]);
     expect(await headcount.deny(run, 'merge')).toMatchObject({ status: 'done', outcome: 'unverified' });
@@ -133,6 +142,25 @@ test('a pass that the owner denies as wrong becomes a failure, and no more is sp
   const denied = await headcount.owner.deny({ cardId: openCard(run, 'merge').id, wrong: true });
   expect(denied).toMatchObject({ status: 'failed', outcome: 'fail' });
   expect([await headcount.rows(), models()]).toMatchObject([[{ success: false, anchor: 'owner' }], [HAIKU]]);
+});
+
+test('no card recommends work that the owner has judged wrong', async () => {
+  const { headcount, run } = await ladder([FIX]);
+  const judged = await headcount.owner.verdict({ runId: run.id, verdict: 'fail' });
+  expect(openCard(judged, 'merge').recommendation).toContain('judged wrong');
+  await headcount.deny(judged, 'merge');
+  const again = await headcount.owner.offerMerge({ runId: run.id });
+  expect(openCard(again, 'merge').recommendation).toContain('judged wrong');
+});
+
+test('a verdict on steered work says that it makes no row', async () => {
+  const { headcount, run } = await ladder([FIX, say('Done.'), write('a.txt', 'a')]);
+  await headcount.owner.sendBack({ cardId: openCard(run, 'merge').id, text: 'Add a.txt.' });
+  await headcount.settled(run.id);
+  const before = await headcount.rows();
+  const judged = await headcount.owner.verdict({ runId: run.id, verdict: 'fail' });
+  expect(judged.traffic.at(-1)!.text).toContain('makes no payoff row');
+  expect(await headcount.rows()).toEqual(before);
 });
 
 test('a question asked of a red suite is not judged by it', async () => {
@@ -154,8 +182,8 @@ describe('a gap in the environment', () => {
   };
 
   test.each([
-    ['an ignored file', "require('node:fs').readFileSync('.env');", '--copy .env'],
-    ['a variable from one', 'process.env.SHOP_KEY.length;', '--copy .env'],
+    ['an ignored file', "require('node:fs').readFileSync('.env');", 'Git ignores .env'],
+    ['a variable from one', 'process.env.SHOP_KEY.length;', 'Git ignores .env'],
     [
       'a blocked host',
       "return require('node:http').get('http://shop.invalid');",
@@ -176,14 +204,15 @@ describe('a gap in the environment', () => {
       "if (require('../sum.js').sum(1, 1) === 2) require('node:fs').readFileSync(['.', 'env'].join(''));";
     const { headcount, run, repo, models } = await ladder([FIX], { repo: needing(late) });
     expect([run.status, await headcount.rows()]).toEqual(['held', []]);
-    await headcount.owner.saveProject({ path: repo, copy: ['.env'] });
-    expect((await headcount.approve(run, 'retry')).outcome).toBe('pass');
+    expect((await headcount.approve(run, 'retry', { answer: 'copy' })).outcome).toBe('pass');
+    expect(await headcount.owner.projects({})).toMatchObject([{ path: repo, referee: null, copy: ['.env'] }]);
     expect(models()).toEqual([HAIKU]);
   });
 
   test('can be the very bug, if the owner says so', async () => {
     const repo = brokenRepository({ 'sum.js': `require('node:http').get('http://shop.invalid');\n${FIXED}` });
     const { headcount, run } = await ladder([FIX], { repo });
+    await expect(headcount.approve(run, 'retry', { answer: 'copy' })).rejects.toThrow('names ignored files');
     const again = await headcount.approve(run, 'retry');
     expect(again.status).toBe('held');
     expect((await headcount.approve(again, 'retry', { answer: 'go-on' })).outcome).toBe('pass');

@@ -32,7 +32,11 @@ function describeDetail({ detail, id, runId, title }: CardView): string | null {
     case 'retry':
       return paragraphs(
         detail.cause,
-        detail.isGap && `To go on as it is: headcount approve ${id} --answer go-on`,
+        lines(
+          detail.ignoredFiles &&
+            `To copy ${detail.ignoredFiles.join(', ')} into every checkout: headcount approve ${id} --answer copy`,
+          detail.isGap && `To go on as it is: headcount approve ${id} --answer go-on`,
+        ),
       );
     case 'leave':
       return detail.text;

@@ -77,7 +77,7 @@ function nextStep(run: RunView): string {
       run.cards.some(({ kind, status }) => kind === 'budget' && status === 'open') &&
         `Or choose the amount: headcount resume ${run.id} --add USD`,
       run.canOfferMerge && `Its work is saved: headcount offer-merge ${run.id}`,
-      run.canGiveVerdict && run.outcome === 'unverified' && `Judge it: headcount verdict ${run.id} pass|fail`,
+      run.canGiveVerdict && `Judge it: headcount verdict ${run.id} pass|fail`,
     ),
   );
 }

@@ -5,6 +5,7 @@ import { refused } from '@/lib/core/problem';
 import { cards, runs, teams } from '@/lib/db/schema/teams';
 import { action, query } from '@/lib/owner/command';
 import { commitChoice, nothing, ofCard, steering, text, usd } from '@/lib/owner/fields';
+import { editToCopyIn } from '@/lib/owner/projects/copy-in';
 import { blindRunIds } from '@/lib/owner/runs/blind-trial';
 import { cardView } from '@/lib/owner/runs/present';
 import { changeRun, findCard, showRun } from '@/lib/owner/runs/show';
@@ -14,8 +15,10 @@ import { runSchema } from '@/lib/owner/views/run';
 import { answerCard } from '@/lib/supervisor/cards/answers';
 import { byUrgency } from '@/lib/supervisor/cards/cards';
 import { chooseCommit } from '@/lib/supervisor/delivery/answers';
+import { COPY_IN } from '@/lib/supervisor/money/holds';
 import { asPlanned, computePlan, offerPlan } from '@/lib/supervisor/run/planning';
 import { awaitDelivery } from './delivery';
+import { projectCommands } from './projects';
 
 export const cardCommands = {
   cards: query({
@@ -52,6 +55,8 @@ export const cardCommands = {
     run: async (context, { cardId, amountUsd, answer: text, ...choice }) => {
       const card = await findCard(context, cardId);
       const { runId } = card;
+      if (card.detail.kind === 'retry' && text === COPY_IN)
+        await projectCommands.saveProject.run(context, await editToCopyIn(context, card));
       const amount = amountUsd === undefined ? undefined : fromUsd(amountUsd);
       await context.changes.change(runId, (state) => {
         chooseCommit(state, cardId, choice);

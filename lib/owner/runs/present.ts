@@ -5,6 +5,7 @@ import type { AgentView, CardView, RunSummary, RunView, TrafficLine } from '@/li
 import { patternOf } from '@/lib/supervisor/assignments/protocol';
 import { byUrgency } from '@/lib/supervisor/cards/cards';
 import { canOfferMerge } from '@/lib/supervisor/delivery/hooks';
+import { isAskedAboutChecks } from '@/lib/supervisor/delivery/judgement';
 import type { Errand } from '@/lib/supervisor/state/progress';
 import type { Agent, Card, Line, Run, Team } from '@/lib/supervisor/state/records';
 import type { RunState } from '@/lib/supervisor/state/state';
@@ -133,7 +134,7 @@ export function runView(state: RunState): Omit<RunView, 'traffic'> {
     mergedAs: run.mergedAs,
     delivery: run.delivery,
     canOfferMerge: canOfferMerge(state),
-    canGiveVerdict: run.outcome === 'unverified',
+    canGiveVerdict: run.outcome === 'unverified' && !isAskedAboutChecks(state),
     agents: membersOf(state),
     cards: state.cards
       .all()

@@ -22,9 +22,10 @@ export const patternOf = (state: RunState, { brief }: Assignment): Pattern =>
 export const vetoOf = (state: RunState, assignment: Assignment): string | undefined =>
   assignment.result ? assignment.result.veto : patternOf(state, assignment).vetoUntilFinished;
 
-export const canClimb = (state: RunState, assignment: Assignment): boolean =>
-  !state.run.wrappingUp &&
-  Boolean(patternOf(state, assignment).canClimb?.(assignment.state, assignment.brief));
+export const nextModelOf = (state: RunState, assignment: Assignment): string | undefined =>
+  state.run.wrappingUp
+    ? undefined
+    : patternOf(state, assignment).nextModel?.(assignment.state, assignment.brief);
 
 /** What there is to show for an assignment that is cut short, beyond what its head holds. */
 export function finishedWorkOf(state: RunState, assignment: Assignment) {

@@ -38,7 +38,7 @@ export type CardDetail =
   | { kind: 'host'; host: string; url: string }
   | { kind: 'loop'; handle: string }
   /** Something outside the team is broken: the provider, the key, the project's set-up. A gap is only suspected. */
-  | { kind: 'retry'; cause: string; isGap?: true }
+  | { kind: 'retry'; cause: string; isGap?: true; ignoredFiles?: string[] }
   /** A tool call that needs the owner's leave. */
   | { kind: 'leave'; text: string }
   | ({ kind: 'gate'; assignmentId: string; key: string } & Gate)

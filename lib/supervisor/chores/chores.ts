@@ -45,7 +45,7 @@ export async function runChore(
     if (!(error instanceof NeedsLeave || error instanceof Gap)) throw error;
     await grip.change((state) => {
       state.chores.edit(chore, released(chore));
-      if (error instanceof Gap) askAboutGap(state, error.message);
+      if (error instanceof Gap) askAboutGap(state, error.message, error.ignoredFiles);
       else raiseCard(state, { ...commandCard('The referee', error.command), blocks: chore.id });
     });
   }

@@ -33,4 +33,11 @@ export class NeedsLeave extends Error {
 }
 
 /** A check seems to fail for what the environment lacks. The message says what, and shows the output. */
-export class Gap extends Error {}
+export class Gap extends Error {
+  constructor(
+    cause: string,
+    readonly ignoredFiles?: string[],
+  ) {
+    super(cause);
+  }
+}

@@ -47,7 +47,7 @@ export function unlessBroken<Seen extends Check>(check: Seen): Seen {
 
 /** So does a gap in it, though that is read from what a run printed, and the owner may know better. */
 function requireNoGap({ run }: ChoreContext, evidence: Evidence, check: Check): void {
-  if (!run.ignoresGaps && gapsAround(evidence).length > 0) throw new Gap(causeOf(check));
+  if (!run.ignoresGaps && gapsAround(evidence).length > 0) throw new Gap(causeOf(check), check.ignoredFiles);
 }
 
 export const runBaseline = async (context: ChoreContext, referee: Referee, base: string): Promise<Check> =>

@@ -41,13 +41,13 @@ export function answerByPublishing(state: RunState, cardId: string, branch: stri
 }
 
 /** Binds the open card to the commit as the owner wants it, just before they answer. */
-export function chooseCommit(state: RunState, cardId: string, choice: CommitChoice): void {
+export function chooseCommit(state: RunState, cardId: string, { message, keepCommits }: CommitChoice): void {
   const card = state.cards.get(cardId);
-  const given = Object.entries(choice).filter(([, value]) => value !== undefined);
-  if (given.length === 0) return;
-  if (card.detail.kind !== 'merge')
-    throw badInput(`A ${card.detail.kind} card makes no commit, so it takes no message.`);
-  state.cards.edit(card, { detail: { ...card.detail, ...Object.fromEntries(given) } });
+  const { detail } = card;
+  if (detail.kind === 'merge')
+    state.cards.edit(card, { detail: { ...detail, message: message ?? detail.message, keepCommits } });
+  else if (message || keepCommits)
+    throw badInput(`A ${detail.kind} card makes no commit, so it takes no message.`);
 }
 
 export function answerBySendingBack(state: RunState, cardId: string, comments: string): void {

@@ -5,6 +5,7 @@ import { carryOutAnswer } from './answered';
 import { takeBackDenial } from './denial';
 import { deployTermsOf, raiseDeployCard } from './deploy-card';
 import { isWanted, sameOffer, tellOwner } from './fate';
+import { requireCleanHistory } from './history';
 import { forAgents } from './holdout';
 import { acceptChecks } from './judgement';
 import { targetOf } from './target';
@@ -13,6 +14,7 @@ import { targetOf } from './target';
 export const merge: ChoreWork<'merge'> = (context, { cardId }) =>
   carryOutAnswer(context, cardId, async (detail) => {
     const { branch, title, proof, message = title, keepCommits } = detail;
+    await requireCleanHistory(context, detail);
     const result = await context.files.merge(targetOf(context), detail.commit, message, {
       exactly: !!proof,
       keepCommits,
@@ -36,7 +38,13 @@ export const merge: ChoreWork<'merge'> = (context, { cardId }) =>
       state.editRun({ mergedAs: commit });
       acceptChecks(state, detail);
       takeBackDenial(state);
-      tellOwner(state, `Merged into ${branch} as ${commit.slice(0, 7)}.`);
+      const short = commit.slice(0, 7);
+      tellOwner(
+        state,
+        result.wasThere
+          ? `Nothing changed: ${branch} had this work already, at ${short}.`
+          : `Merged into ${branch} as ${short}.`,
+      );
       if (result.note) tellOwner(state, result.note);
       raiseDeployCard(
         state,

@@ -8,6 +8,7 @@ import { resetCheckout } from '@/lib/supervisor/team/members';
 import { verdictOf } from '@/lib/verify/verdict';
 import { noteCopy, tellFate, tellOwner } from './fate';
 import { forAgents, forOwner } from './holdout';
+import { modelAfterDenial } from './judgement';
 import { messageOn } from './message';
 import { rebaseRun } from './rebase';
 import { outcomeNow, resultOffer } from './result';
@@ -109,10 +110,13 @@ export const offer: ChoreWork<'offer'> = async (context, errand) => {
   const isResult = !assignmentId && !detail.wasSlice;
   const follow = hasChanged && isResult ? await followResult(context, detail) : null;
   return (state) => {
+    const wasJudgedWrong = isResult && state.run.outcome === 'fail' && state.run.commit === commit;
     if (isResult) state.editRun({ commit, check: after, outcome: outcomeNow(state, detail), mergedAs: null });
     follow?.(state);
     // Only now, so that a copy whose check was cut short can be handed back again.
     if (errand.handedBack) noteCopy(state, errand.handedBack);
-    raiseCard(state, { title: titleOf(detail), recommendation: recommend(detail), detail });
+    const shown = { ...detail, nextModel: modelAfterDenial(state, detail) };
+    const recommendation = recommend(shown, wasJudgedWrong ? 'fail' : undefined);
+    raiseCard(state, { title: titleOf(detail), recommendation, detail: shown });
   };
 };

@@ -4,6 +4,7 @@ import { testGroups } from '@/lib/verify/compare-tests';
 import { VERDICT_LABELS, verdictOf } from '@/lib/verify/verdict';
 import { carryOutAnswer } from './answered';
 import { editDelivery, tellFate, tellOwner } from './fate';
+import { requireCleanHistory } from './history';
 import { forAgents } from './holdout';
 import { targetOf } from './target';
 import type { MergeDetail } from './types';
@@ -33,6 +34,7 @@ export const publish: ChoreWork<'publish'> = (context, { cardId, branch, pullReq
     const [title = ''] = message.split('\n');
     const target = targetOf(context);
     const request = { branch, title, body: bodyOf(detail), message, keepCommits, exactly: !!detail.proof };
+    await requireCleanHistory(context, detail);
     const pullRequest = isWanted ? await files.openPullRequest(target, commit, request, grip.signal) : null;
     const left = await files.leaveBranch(target, commit, request);
     const head = await forAgents(context, commit);

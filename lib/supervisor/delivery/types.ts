@@ -89,6 +89,8 @@ export interface MergeDetail extends Offer, CardStrays {
   files: FileChange[];
   /** The files in which it conflicted with the branch when the card was raised. */
   conflicts: string[];
+  /** The model that tries next if the work is denied as wrong. With none, a denial ends the job. */
+  nextModel?: string;
 }
 
 export interface Deployment extends Offered, Pick<Slice, 'caveat'> {

@@ -4,14 +4,21 @@ import type { DeployAttempt, MergeDetail } from './types';
 
 // What delivery advises and reports, in the same words on cards, pages and the command line.
 
-export function recommend(detail: MergeDetail): string {
-  const { after, conflicts, branch, recommendation } = detail;
+/** `judged` is a verdict on the work that outranks its referee's. */
+export function recommend(detail: MergeDetail, judged?: 'pass' | 'fail'): string {
+  const { after, conflicts, branch, recommendation, nextModel } = detail;
   if (conflicts.length > 0) return `Send it back: it conflicts with newer commits on ${branch}.`;
   const { result } = verdictOf(detail);
   if (result === 'fail') return 'The referee fails on this commit. Send it back, unless you know why.';
+  if (judged === 'fail') return 'This work has been judged wrong. Send it back, or deny it.';
   if (detail.suspects?.length) return adviseOn(detail.suspects);
-  if (result === 'checks-changed')
-    return 'Read the changes to the checks first. If your need calls for them, approve. If not, deny the work as wrong.';
+  if (judged === 'pass') return 'Merge. You have judged this work right.';
+  if (result === 'checks-changed') {
+    const otherwise = nextModel
+      ? `deny the work as wrong, and ${nextModel} tries`
+      : 'send it back for a fix, or deny it as wrong to end the job';
+    return `Read the changes to the checks first. If your need calls for them, approve. If not, ${otherwise}.`;
+  }
   if (recommendation) return recommendation;
   if (!after) return 'Nothing has checked this work, so read the diff before you merge.';
   return result === 'pass'

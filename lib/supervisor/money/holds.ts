@@ -88,14 +88,16 @@ export function askForRepair(state: RunState, cause: string): void {
 
 /** The answer to a gap's card with which the run goes on as it is. */
 export const GO_ON = 'go-on';
+/** The answer that has the project copy in the ignored files which the card names. */
+export const COPY_IN = 'copy';
 
-export function askAboutGap(state: RunState, cause: string): void {
+export function askAboutGap(state: RunState, cause: string, ignoredFiles?: string[]): void {
   if (openCards(state, 'retry').length > 0) return;
   raiseCard(state, {
-    title: `The run is held, since the tests seem to lack something: ${oneLine(cause.split('\n')[0] ?? '', 220)}`,
+    title: `The run is held, since the tests seem to lack something: ${oneLine(cause.split(/\n|(?<=\.) /)[0] ?? '', 220)}`,
     recommendation:
       'Mend the project, then try again. Go on without that only if this failure is the code’s own, and what the work is to mend.',
-    detail: { kind: 'retry', cause, isGap: true },
+    detail: { kind: 'retry', cause, isGap: true, ignoredFiles },
   });
 }
 

@@ -1,6 +1,6 @@
 import { oneLine } from '@/lib/core/text';
 import type { Failure, Model } from '@/lib/model/types';
-import { canClimb } from '@/lib/supervisor/assignments/protocol';
+import { nextModelOf } from '@/lib/supervisor/assignments/protocol';
 import { holdForRepair } from '@/lib/supervisor/money/holds';
 import type { Agent } from '@/lib/supervisor/state/records';
 import type { RunState } from '@/lib/supervisor/state/state';
@@ -33,7 +33,7 @@ function retry(state: RunState, agent: Agent, { message, mayBeBilled, retryAfter
   const isRateLimit = retryAfterMs !== undefined;
   const hasBegun = agent.messageCount - agent.contextStart > 1;
   const isDown = !isRateLimit && failures >= (hasBegun && !mayBeBilled ? PATIENCE_WITH_WORK : PATIENCE);
-  if (isDown && canClimb(state, state.assignmentOf(agent))) return failTurn(state, agent, message);
+  if (isDown && nextModelOf(state, state.assignmentOf(agent))) return failTurn(state, agent, message);
   if (failures >= PATIENCE && (mayBeBilled || !(isRateLimit || hasWorked(state))))
     return holdForRepair(state, agent, message);
   const backoffMs = Math.min(BACKOFF.longestMs, BACKOFF.firstMs * 2 ** agent.failures);

@@ -53,7 +53,10 @@ export async function merge(
           'Send it back to have that resolved, or undo those commits and try again.',
       );
     }
-    if (tree === before) return { merged: true, commit: (await deliveredAs(store, work, tip)) ?? tip };
+    if (tree === before) {
+      const commit = await deliveredAs(store, work, tip);
+      return commit ? { merged: true, commit } : { merged: true, commit: tip, wasThere: true };
+    }
     if (options.exactly && tree !== checked) {
       const explanation = `Nothing was merged yet: ${target.branch} has moved since the referee checked this work.`;
       return { merged: false, moved: true, explanation };

@@ -1,0 +1,58 @@
+import { expect, test } from 'vitest';
+import { describeCards } from '@/lib/cli/views/card';
+import { say } from '@/simulator/moves';
+import { ask, brokenRepository, contentOf, FIXED, REFEREE, write } from '../engine/fixtures';
+import { cast, eventually, openCard, startEngine } from '../support/engine';
+import { fixes, pathsIn } from './fixtures';
+
+const FIX = write('sum.js', FIXED);
+
+test('denied work is not in its member’s next card, and the member is told', async () => {
+  const headcount = await startEngine({ script: cast({ lead: [FIX, say('Done.'), write('a.txt', 'a')] }) });
+  const run = await headcount.deny(await headcount.run({ repo: brokenRepository() }), 'merge', 'Not now.');
+  const next = await headcount.owner.send({ runId: run.id, handle: 'lead', text: 'Write a.txt.' });
+  expect(pathsIn(await headcount.approve(next, 'plan'))).toEqual(['a.txt']);
+  expect(headcount.simulator.requests.at(-1)!.allText).toContain("denied your team's last work: Not now.");
+});
+
+test('the work of a stopped run can be sent back, and goes on from where it was', async () => {
+  const headcount = await startEngine({
+    script: cast({ lead: [write('a.txt', 'a'), ask('Which?'), FIX] }),
+  });
+  const repo = brokenRepository();
+  const { id: runId } = await headcount.run({ repo, referee: REFEREE });
+  await headcount.owner.stop({ runId });
+  const offer = await eventually(() => headcount.owner.offerMerge({ runId }));
+  const next = await headcount.owner.sendBack({ cardId: openCard(offer, 'merge').id });
+  expect((await headcount.owner.cards({})).map(({ kind }) => kind)).toEqual(['plan']);
+  const revised = await headcount.approve(next, 'plan');
+  expect([revised.outcome, pathsIn(revised)]).toEqual(['pass', ['a.txt', 'sum.js']]);
+  expect(headcount.simulator.requests.at(-1)!.allText).toMatch(/sent back[\s\S]*-1 == 5/);
+});
+
+test.each([
+  ['vote', 'voter'],
+  ['market', 'entrant'],
+] as const)('the finished entry of a stopped %s can be offered', async (pattern, role) => {
+  const waits = [ask('Which?')];
+  const headcount = await startEngine({
+    script: (seen) =>
+      cast({ [`lead.${role}1`]: [FIX], [`lead.${role}2`]: waits, [`lead.${role}3`]: waits })(seen),
+  });
+  const repo = brokenRepository();
+  const { id: runId } = await headcount.run({ repo, referee: REFEREE, pins: { pattern, width: 3 } });
+  await headcount.owner.stop({ runId });
+  await headcount.approve(await eventually(() => headcount.owner.offerMerge({ runId })), 'merge');
+  expect(contentOf(repo, 'sum.js')).toBe(FIXED);
+});
+
+test('a card whose work another run has merged says that nothing changed', async () => {
+  const [repo, headcount] = [brokenRepository(), await startEngine({ script: fixes })];
+  const [first, second] = [await headcount.run({ repo }), await headcount.run({ repo, need: 'Do it too.' })];
+  const listed = describeCards(await headcount.owner.cards({}));
+  for (const { id, need } of [first, second]) expect(listed).toMatch(new RegExp(`${id} in .+: ${need}`));
+
+  await headcount.approve(first, 'merge');
+  const { traffic } = await headcount.approve(second, 'merge');
+  expect(traffic.map(({ text }) => text).join('\n')).toContain('had this work already');
+});
