@@ -28,7 +28,7 @@ test.each([
   ['Add the operands in sum', /^Add the operands in sum$/],
   ['wip on the sum', /^make sum add/i],
 ])('an agent’s one commit, “%s”, lends its message only if that is fit to read', async (own, expected) => {
-  const { run } = await offered([FIX, bash(`git commit --amend --allow-empty -m "${own}" -a`)]);
+  const { run } = await offered([FIX, bash(`git commit -m "${own}" -a`)]);
   expect(offerIn(run).message).toMatch(expected);
 });
 
@@ -53,7 +53,10 @@ test('work that is sent back, in its run or a later one, keeps the subject of it
 });
 
 test('the agents’ commits are not kept when they hide a secret, and one commit leaves it out', async () => {
-  const { headcount, run, repo } = await offered([FIX, write('.env', 'KEY=sesame\n'), bash('rm .env')]);
+  const { headcount, run, repo } = await offered([
+    FIX,
+    bash('echo KEY=sesame > .env; git add -A; git commit -m Fix; rm .env'),
+  ]);
   const before = git(repo, 'rev-parse', 'HEAD');
   await expect(headcount.approve(run, 'merge', { keepCommits: true })).rejects.toThrow(
     /does not show: \.env/,

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { describeCards } from '@/lib/cli/views/card';
 import { say } from '@/simulator/moves';
-import { ask, brokenRepository, contentOf, FIXED, REFEREE, write } from '../engine/fixtures';
+import { bash, brokenRepository, contentOf, FIXED, REFEREE, write } from '../engine/fixtures';
 import { cast, eventually, openCard, startEngine } from '../support/engine';
 import { fixes, pathsIn } from './fixtures';
 
@@ -17,10 +17,11 @@ test('denied work is not in its member’s next card, and the member is told', a
 
 test('the work of a stopped run can be sent back, and goes on from where it was', async () => {
   const headcount = await startEngine({
-    script: cast({ lead: [write('a.txt', 'a'), ask('Which?'), FIX] }),
+    script: cast({ lead: [write('a.txt', 'a'), bash('sleep 600'), FIX] }),
   });
   const repo = brokenRepository();
-  const { id: runId } = await headcount.run({ repo, referee: REFEREE });
+  const { id: runId } = await headcount.start({ repo, referee: REFEREE });
+  await eventually(async () => expect((await headcount.show(runId)).agents[0]!.activity).toContain('sleep'));
   await headcount.owner.stop({ runId });
   const offer = await eventually(() => headcount.owner.offerMerge({ runId }));
   const next = await headcount.owner.sendBack({ cardId: openCard(offer, 'merge').id });
@@ -34,13 +35,17 @@ test.each([
   ['vote', 'voter'],
   ['market', 'entrant'],
 ] as const)('the finished entry of a stopped %s can be offered', async (pattern, role) => {
-  const waits = [ask('Which?')];
+  const waits = [bash('sleep 600')];
   const headcount = await startEngine({
     script: (seen) =>
       cast({ [`lead.${role}1`]: [FIX], [`lead.${role}2`]: waits, [`lead.${role}3`]: waits })(seen),
   });
   const repo = brokenRepository();
-  const { id: runId } = await headcount.run({ repo, referee: REFEREE, pins: { pattern, width: 3 } });
+  const { id: runId } = await headcount.start({ repo, referee: REFEREE, pins: { pattern, width: 3 } });
+  await eventually(async () => {
+    const finished = (await headcount.show(runId)).traffic.filter(({ kind }) => kind === 'finished');
+    expect(finished).toHaveLength(1);
+  });
   await headcount.owner.stop({ runId });
   await headcount.approve(await eventually(() => headcount.owner.offerMerge({ runId })), 'merge');
   expect(contentOf(repo, 'sum.js')).toBe(FIXED);

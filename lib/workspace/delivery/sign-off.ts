@@ -58,5 +58,7 @@ async function withTrailer(store: Store, message: string): Promise<string> {
   const tidy = await store.git(['stripspace'], { input: storable(message) });
   if (!tidy) throw badInput('The commit message is empty. Write one.');
   const trailer = ['--if-exists=addIfDifferent', `--trailer=Co-authored-by: ${HEADCOUNT}`];
-  return `${await store.git(['interpret-trailers', '--no-divider', ...trailer], { input: `${tidy}\n` })}\n`;
+  // Else closing lines that start with # would be taken for comments, and follow the trailer.
+  const args = ['-c', 'core.commentChar=\x01', 'interpret-trailers', '--no-divider', ...trailer];
+  return `${await store.git(args, { input: `${tidy}\n` })}\n`;
 }
