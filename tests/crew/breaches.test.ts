@@ -23,7 +23,7 @@ import {
 } from './story';
 import { mergeCard, openKinds, openShop } from './support';
 
-it('a Scout cannot write, and a receipt that it made up is shown as unverified', async () => {
+it('a Scout’s writes do not last, and a receipt that it made up is shown as unverified', async () => {
   const invented = audit({
     facts: [
       { text: 'Past the end', receipts: ['refund.js:40'] },
@@ -31,13 +31,18 @@ it('a Scout cannot write, and a receipt that it made up is shown as unverified',
       { text: 'Never logged', receipts: [{ command: 'cat refunds.log', quote: '2027-01-04T00:00:00Z' }] },
     ],
   });
-  const scout = [write('refund.js', FIX), bash('echo mended > refund.js; cat refund.js'), invented, invented];
+  const scout = [
+    write('refund.js', FIX),
+    bash('echo mended > refund.js'),
+    bash('cat refund.js'),
+    invented,
+    invented,
+  ];
   const { team, ask } = await openShop(crewOf({ scout }));
   const run = await ask();
 
-  const [first, , afterBash, reminded] = team.requestsOf('lead.scout');
+  const [first, , , afterBash, reminded] = team.requestsOf('lead.scout');
   expect(first!.tools).not.toContain('write_file');
-  expect(afterBash!.lastText).toContain('Read-only file system');
   expect(afterBash!.lastText).toContain(BUG.trim());
   expect(reminded!.lastText).toContain('`refund.js:40` fails: the file has lines 1 to 1');
   expect((openCard(run, 'gate').detail as { text: string }).text.match(/\*\*unverified/g)).toHaveLength(3);

@@ -88,6 +88,26 @@ it('needs a GO for each slice, and leaves a slice that was not deployed unverifi
   expect(team.simulator.requests).toHaveLength(calls);
 });
 
+it('offers a denied second slice again, alone', async () => {
+  const lead = [block({ slices: [slice(), slice({ title: 'Add a log' })] })];
+  const builder = inTurn(write('refund.js', FIX), built(), write('log.js', ''), built());
+  const logTest = "require('../log.js');\n";
+  const tester = inTurn(
+    write(TEST_FILE, FULL_TESTS),
+    tested,
+    write('test/log.test.js', logTest),
+    block({ command: 'node test/log.test.js' }),
+  );
+  const { team, repo, go } = await openShop(crewOf({ lead, builder, tester }));
+  const second = await team.approve(await team.approve(await go(), 'merge'), 'gate');
+  const denied = await team.deny(second, 'merge');
+  const again = await team.owner.offerMerge({ runId: denied.id });
+  expect(openCard(again, 'merge').title).toContain('“Add a log” (2 changed files)');
+  expect((await team.approve(again, 'merge')).canOfferMerge).toBe(false);
+  expect(contentOf(repo, 'test/log.test.js')).toBe(logTest);
+  expect(git(repo, 'log', '-2', '--format=%s')).toMatch(/^Add a log\nCap refunds$/i);
+});
+
 it.each([
   [{ radius: 'question' }, 'done', 'unverified'],
   [{ finding: 'As designed' }, 'stopped', null],

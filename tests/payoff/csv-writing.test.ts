@@ -10,7 +10,7 @@ const seeded = { seed: 4, numRuns: 1000 };
 test('an export starts with the required columns, and leaves an unknown cost blank', () => {
   const [header, line] = formatPayoffCsv([row({ costUsd: null })]).split('\n');
   expect(header).toMatch(new RegExp(`^${HEADER},`));
-  expect(line).toBe('bugfix,t0,solo,small,1,1,,,,,,,,,,');
+  expect(line).toBe('bugfix,t0,solo,small,1,1,,,,,,,,,,,');
 });
 
 test('an export reads back as the same rows', () => {
