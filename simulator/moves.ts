@@ -4,6 +4,7 @@ export const FAULTS = [
   'rate-limit',
   'server-error',
   'overloaded',
+  'overloaded-in-stream',
   'out-of-credit',
   'spend-limit',
   'too-long',

@@ -29,6 +29,7 @@ export const HTTP_FAULTS: Partial<Record<Fault, Refusal>> = {
   'rate-limit': new Refusal(429, 'rate_limit_error', 'This request would exceed your rate limit.'),
   'server-error': new Refusal(500, 'api_error', 'Internal server error'),
   overloaded: OVERLOADED,
+  'overloaded-in-stream': OVERLOADED,
   'out-of-credit': invalid('Your credit balance is too low to access the Anthropic API.'),
   'spend-limit': new Refusal(429, 'rate_limit_error', 'Spend limit reached.', 'enforced_spend_limit_reached'),
   'too-long': tooLong(1_000_001, 1_000_000),

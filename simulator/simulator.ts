@@ -100,6 +100,7 @@ export async function startSimulator(options: SimulatorOptions): Promise<Simulat
     const refusal = move.fault && HTTP_FAULTS[move.fault];
     if (refusal) {
       if (move.delayMs) await pause(move.delayMs);
+      if (move.fault === 'overloaded-in-stream' && body.stream) sendPing(response);
       if (response.headersSent) return endWithError(response, refusal);
       if (move.fault === 'rate-limit') response.setHeader('retry-after', move.retryAfterSeconds ?? 0);
       return sendJson(response, refusal.status, refusal.body);

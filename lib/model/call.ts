@@ -25,10 +25,12 @@ async function attempt(
   if (signal.aborted) return aborted(false);
   const builder = new ReplyBuilder();
   let breakage: unknown = 'its reply broke off';
+  let hasBegun = false;
   try {
     const options = { signal, timeout: stallMs, streamIdleTimeout: stallMs };
     // Read to the very end: leaving at message_stop would close the connection instead of reusing it.
     for await (const event of await clientFor(endpoint).messages.create(toParams(request), options)) {
+      hasBegun = true;
       builder.add(event);
       if (event.type === 'message_start') begun();
       if (event.type === 'content_block_delta' && event.delta.type === 'text_delta')
@@ -37,7 +39,7 @@ async function attempt(
   } catch (error) {
     breakage = error;
   }
-  return builder.reply() ?? (signal.aborted ? aborted(true) : classify(breakage, endpoint));
+  return builder.reply() ?? (signal.aborted ? aborted(true) : classify(breakage, endpoint, hasBegun));
 }
 
 /** Makes one attempt and never throws. Retrying is the caller's job, under a new reservation. */

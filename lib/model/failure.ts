@@ -67,7 +67,8 @@ function retryAfter(headers: Headers | undefined): Pick<Failure, 'retryAfterMs'>
   return Number.isFinite(ms) ? { retryAfterMs: Math.max(0, ms) } : {};
 }
 
-export function classify(error: unknown, { baseUrl, apiKey }: Endpoint): Failure {
+/** `hasBegun`: the stream had given an event before the error. */
+export function classify(error: unknown, { baseUrl, apiKey }: Endpoint, hasBegun = false): Failure {
   const key = apiKey.trim();
   const quote = (text: string) => oneLine(storable(key ? text.replaceAll(key, '[key]') : text), 300);
 
@@ -84,8 +85,10 @@ export function classify(error: unknown, { baseUrl, apiKey }: Endpoint): Failure
   const cause = causeOf(error);
   const said =
     typeof error.apiMessage === 'string' ? `${error.status ?? ''} ${error.apiMessage}` : error.message;
+  // An error that is a stream's first event turns the call down, just as a status does.
+  const isTurnedDown = error.status !== undefined || (Boolean(error.type) && !hasBegun);
   return {
-    ...failure(cause, EXPLANATIONS[cause](quote(said)), error.status === undefined),
+    ...failure(cause, EXPLANATIONS[cause](quote(said)), !isTurnedDown),
     ...retryAfter(error.headers),
   };
 }

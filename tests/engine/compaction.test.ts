@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { say, use } from '@/simulator/moves';
+import { type Move, say, use } from '@/simulator/moves';
 import { cast, eventually, startEngine } from '../support/engine';
 import { latch } from '../support/installation';
-import { ask, bash, hire, MANAGED, WAIT } from './fixtures';
+import { ask, bash, busywork, hire, MANAGED, WAIT } from './fixtures';
 
 test('compaction keeps the need, the roster, the open cards and the lease', async () => {
   const go = latch();
@@ -44,4 +44,21 @@ test('a conversation that the provider finds too long is compacted, not lost', a
   });
   expect((await headcount.run()).status).toBe('done');
   expect(headcount.simulator.requests.at(-1)!.firstText).toContain('step-1');
+});
+
+test.each<[string, Move]>([
+  ['refused', { text: 'No.', stopReason: 'refusal' }],
+  ['empty', { text: ' ' }],
+  ['cut off', { text: 'So far I', stopReason: 'max_tokens' }],
+  ['a tool call', busywork({ text: 'One moment.' })],
+])('a summary that is %s replaces nothing, and the work goes on', async (_, summary) => {
+  const headcount = await startEngine({
+    script: ({ lastText, step }) => {
+      if (lastText.includes('replaced by your summary')) return summary;
+      if (lastText.includes('no whole summary')) return say('Done.');
+      return busywork({ text: `Step ${step}. ${'word '.repeat(9000)}` });
+    },
+  });
+  expect(await headcount.run()).toMatchObject({ status: 'done', report: 'Done.' });
+  expect(headcount.simulator.requests.at(-1)!.allText).toContain('Step 0.');
 });

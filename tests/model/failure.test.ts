@@ -6,6 +6,7 @@ test.each([
   ['rate-limit', 'transient', false],
   ['server-error', 'transient', false],
   ['overloaded', 'transient', false],
+  ['overloaded-in-stream', 'transient', false],
   ['out-of-credit', 'out-of-credit', false],
   ['spend-limit', 'out-of-credit', false],
   ['too-long', 'too-long', false],
@@ -120,7 +121,7 @@ test('a stream that ends cleanly without message_stop is a failure', async () =>
 test('running out of money inside a stream is not retried', async () => {
   const error = { type: 'billing_error', message: 'No funds' };
   const { endpoint } = await serve((_, response) => response.end(sse({ type: 'error', error })));
-  expect(await call(endpoint)).toMatchObject({ cause: 'out-of-credit', mayBeBilled: true });
+  expect(await call(endpoint)).toMatchObject({ cause: 'out-of-credit', mayBeBilled: false });
 });
 
 test('a call stopped mid-stream may be billed', async () => {

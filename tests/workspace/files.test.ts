@@ -84,3 +84,10 @@ test('instructions are found for each folder on the way to a path', async () => 
   for (const file of ['', '.', 'a.txt', '../apps/x', '/apps/x'])
     expect(await team.instructionsFor(base, file)).toEqual([]);
 });
+
+test('an edit that is written with \\n keeps a file’s \\r\\n', async () => {
+  const { checkout } = await startTeam();
+  await checkout.writeFile('a.bat', 'one\r\ntwo\r\n');
+  await checkout.editFile('a.bat', { oldText: 'one\ntwo', newText: 'one\nmore\ntwo' });
+  expect(await checkout.readFile('a.bat')).toBe('one\r\nmore\r\ntwo\r\n');
+});

@@ -116,8 +116,9 @@ const ANSWERS: AnswersTo<CardKind> = {
     approve: permit,
     deny(state, card) {
       const reason = because('The owner stopped it for going round without progress', card);
-      answerCall(state, askerOf(state, card), { text: reason, isError: true });
-      stopTurn(state, askerOf(state, card), reason);
+      const agent = askerOf(state, card);
+      if (agent.next.do === 'tools') answerCall(state, agent, { text: reason, isError: true });
+      stopTurn(state, agent, reason);
     },
   },
   retry: {

@@ -10,6 +10,7 @@ import { straysOf } from '@/lib/supervisor/strays/record';
 import { wake } from '@/lib/supervisor/team/status';
 import type { Tool } from '@/lib/supervisor/tool';
 import { type ToolCall, toolCallsIn } from './conversation';
+import { holdIfRepeating } from './repeats';
 import { type CallStep, hold, startCall } from './start-call';
 import { endTurn } from './turn-end';
 
@@ -69,6 +70,7 @@ export function advance(
       case 'call': {
         if (!agent.briefingId) return { do: 'brief' };
         if (wantsGrant(state)) return { do: 'grant' };
+        if (holdIfRepeating(state, agent, conversation)) break;
         const step = startCall(state, agent, next, turn.model, conversation);
         if (step) return step;
         break;

@@ -8,7 +8,7 @@ import type { Next } from '@/lib/supervisor/state/progress';
 import type { Agent } from '@/lib/supervisor/state/records';
 import type { RunState } from '@/lib/supervisor/state/state';
 import { handleFailure, noKeyFor } from './call-failure';
-import { compact } from './compaction';
+import { compact, goOnUnsummarised } from './compaction';
 import { append, cancelCalls, tell, textIn, toolCallsIn } from './conversation';
 import type { CallStep } from './start-call';
 import type { Outcome, Turn } from './turn';
@@ -41,7 +41,7 @@ export async function callModelFor(turn: Turn, step: CallStep): Promise<Outcome>
     answer.type === 'failure'
       ? answer.cause === 'too-long'
       : answer.stopReason === 'model_context_window_exceeded';
-  const summary = answer.type === 'reply' && step.purpose === 'summary' ? textIn(answer.content) : null;
+  const summary = answer.type === 'reply' && step.purpose === 'summary' ? summaryIn(answer) : null;
   // A conversation that is too long from its first message cannot be made shorter.
   const compacted =
     summary !== null || (isTooLong && turn.messages.length > 2) ? await compact(turn, summary) : null;
@@ -50,8 +50,13 @@ export async function callModelFor(turn: Turn, step: CallStep): Promise<Outcome>
     if (answer.type === 'reply') hear(state, agent, answer, step);
     if (compacted) compacted(state, agent);
     else if (answer.type === 'failure') handleFailure(state, agent, answer);
+    else if (step.purpose === 'summary') goOnUnsummarised(state, agent);
   };
 }
+
+/** One that is refused, cut off or empty would lose what the conversation holds. */
+const summaryIn = ({ stopReason, content }: Reply): string | null =>
+  (stopReason === 'end_turn' && textIn(content)) || null;
 
 function hear(state: RunState, agent: Agent, reply: Reply, { purpose, maxTokens }: CallStep): void {
   const { content, usage, stopReason } = reply;

@@ -10,25 +10,35 @@ import { openCards } from '@/lib/supervisor/cards/cards';
 import type { Agent, Briefing } from '@/lib/supervisor/state/records';
 import type { RunState } from '@/lib/supervisor/state/state';
 import { superiorsOf } from '@/lib/supervisor/team/hierarchy';
-import { asText, tell, textIn } from './conversation';
+import { asText, cancelCalls, tell, textIn } from './conversation';
 
 /** Long before the window is full, every step is paying for history that it no longer needs. */
 const USUAL_LIMIT = 160_000;
 const SHARE_OF_WINDOW = 0.6;
 const SHARE_OF_CHEAP_RANGE = 0.85;
 const FEWEST_MESSAGES = 4;
+const MESSAGES_BETWEEN_TRIES = 20;
 const KEPT = { messages: 6, characters: 6000, firstMessage: 20_000 };
 
 export function isDueForCompaction(
   { contextTokens, messageCount, contextStart }: Agent,
   model: Model,
+  conversation: Message[],
 ): boolean {
   const limit = Math.min(
     USUAL_LIMIT,
     SHARE_OF_WINDOW * model.contextTokens,
     SHARE_OF_CHEAP_RANGE * (model.longPrompt?.overTokens ?? Number.POSITIVE_INFINITY),
   );
-  return contextTokens > limit && messageCount - contextStart >= FEWEST_MESSAGES;
+  if (contextTokens <= limit || messageCount - contextStart < FEWEST_MESSAGES) return false;
+  const notice = prompt('turn/not-summarised');
+  return !conversation.slice(-MESSAGES_BETWEEN_TRIES).some(({ content }) => textIn(content) === notice);
+}
+
+export function goOnUnsummarised(state: RunState, agent: Agent): void {
+  cancelCalls(state, agent, 'you were asked for a summary.');
+  tell(state, agent, prompt('turn/not-summarised'));
+  state.agents.edit(agent, { next: { do: 'call' } });
 }
 
 /** What must not depend on a summary is taken from the records. */

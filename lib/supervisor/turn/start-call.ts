@@ -104,7 +104,7 @@ export function startCall(
   }
 
   if (!wrappingUp) {
-    const purpose = isDueForCompaction(agent, model) ? 'summary' : 'work';
+    const purpose = isDueForCompaction(agent, model, conversation) ? 'summary' : 'work';
     const warns =
       purpose === 'work' && !agent.warned && conversation.length > 0 && isRunningLow(state, agent, model);
     const post =

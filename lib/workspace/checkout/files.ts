@@ -88,7 +88,15 @@ export const edit = (room: Room, given: string, change: Edit) =>
     await writeFile(file, content);
   });
 
-function replace(content: string, { oldText, newText, replaceAll }: Edit, given: string): string {
+/** Models write \n, whatever they have read. A file whose lines all end in \r\n stays that way. */
+function inEndingsOf(content: string, { oldText, newText, ...rest }: Edit): Edit {
+  const isCrlf = content.includes('\r\n') && !/(?<!\r)\n/.test(content);
+  const fitted = (text: string) => (isCrlf ? text.replace(/\r?\n/g, '\r\n') : text);
+  return { ...rest, oldText: fitted(oldText), newText: fitted(newText) };
+}
+
+function replace(content: string, change: Edit, given: string): string {
+  const { oldText, newText, replaceAll } = inEndingsOf(content, change);
   if (oldText === '') throw badInput('The text to replace is empty. Quote some, or write the whole file.');
   if (oldText === newText) throw badInput('The old and new texts are the same. Give the changed text.');
   const parts = content.split(oldText);
