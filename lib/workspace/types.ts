@@ -85,7 +85,7 @@ export interface TestResult {
   status: 'pass' | 'fail' | 'skip' | 'flaky';
   /** Where it is written, from the top of the repository, if the runner says. */
   file?: string;
-  /** The start of its error, when it failed. */
+  /** The start of its error, when it failed: the message, then where it arose. */
   failure?: string;
   /** It stands for a whole file, package or suite: one that could not be loaded, or that names no tests. */
   whole?: true;

@@ -42,7 +42,10 @@ test('retries, errors and a report that breaks off are read for what they show',
     <testcase classname="S" name="retried"><flakyFailure/></testcase>
     <testcase classname="S" name="crashed"><error><![CDATA[<skipped/>]]></error></testcase>
     <testcase classname="S" name="cut">`;
-  expect(parseReport(xml)).toEqual(results({ 'S › retried': 'flaky', 'S › crashed': 'fail' }));
+  expect(parseReport(xml)).toEqual([
+    { name: 'S › retried', status: 'flaky' },
+    { name: 'S › crashed', status: 'fail', failure: '<skipped/>' },
+  ]);
 });
 
 test('several TAP documents in a row are all read', () => {

@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import path from 'node:path';
-import { stripVTControlCharacters } from 'node:util';
+import { inspect, stripVTControlCharacters } from 'node:util';
 import { getBOMEncoding, TextDecoder } from '@exodus/bytes/encoding.js';
 import { execa } from 'execa';
 import { Parser as XmlParser } from 'htmlparser2';
@@ -78,12 +78,26 @@ export function parseReports(text: string): TestResult[][] {
 const failureOf = (message: unknown) =>
   typeof message === 'string' && message !== '' && { failure: storable(message.slice(0, FAILURE_LIMIT)) };
 
+/** tape and node:test write `expected` and `actual`, and node-tap writes a `diff`. */
+function tapMessage(diag: Result['diag']): string {
+  const { message, error, expected, actual, diff } = diag ?? {};
+  const values =
+    expected === undefined && actual === undefined
+      ? [diff]
+      : [`Expected: ${inspect(expected)}`, `Received: ${inspect(actual)}`];
+  const said = [message ?? error].filter((text) => typeof text === 'string');
+  const hasDiff = said.some((text) => /^\+ actual/m.test(text));
+  return [...said, ...(hasDiff ? [] : values)].filter((text) => typeof text === 'string').join('\n');
+}
+
 const joined = (names: (string | undefined)[]) => [...new Set(names.filter(Boolean))].join(' › ');
 
 function parseJUnit(xml: string): TestResult[] {
   const tests: TestResult[] = [];
   const suites: (string | undefined)[] = [];
   let current: TestResult | null = null;
+  /** The text of the open `<failure>`, which is its message where it has no attribute for one. */
+  let body: string | null = null;
   const handlers = {
     onopentag(tag: string, { name, classname, message }: Record<string, string>) {
       if (tag === 'testsuite') suites.push(name);
@@ -92,9 +106,15 @@ function parseJUnit(xml: string): TestResult[] {
       else if (current && current.status !== 'fail') {
         const status = JUNIT_STATUS.get(tag) ?? current.status;
         current = { ...current, status, ...(status === 'fail' && failureOf(message)) };
+        if (status === 'fail' && !message) body = '';
       }
     },
+    ontext(text: string) {
+      if (body !== null) body += text;
+    },
     onclosetag(tag: string) {
+      if (current && body) current = { ...current, ...failureOf(body.trim()) };
+      body = null;
       if (tag === 'testsuite') suites.pop();
       if (tag !== 'testcase' || !current) return;
       tests.push(current);
@@ -134,7 +154,7 @@ function listen(parser: TapParser): TestResult[] {
     const status = skip || todo ? 'skip' : ok ? 'pass' : 'fail';
     for (const member of members) tests.push({ ...member, name: joined([own, member.name]) });
     const failedByItself = status === 'fail' && members.every((member) => member.status !== 'fail');
-    const failure = status === 'fail' && failureOf(diag?.message ?? diag?.error);
+    const failure = status === 'fail' && failureOf(tapMessage(diag));
     if (members.length === 0 || failedByItself) tests.push({ name: own, status, ...failure });
     members = [];
   });

@@ -104,6 +104,18 @@ function filesOfTests(folder) {
   return files;
 }
 
+/** Errors look like log lines, and tend to come last. A long log therefore goes after its own end. */
+function errorFirst(said) {
+  const entries = said.split(/^(?= +\S+\.go:\d+: |panic: )/m);
+  const start = entries.findIndex(
+    (_, at) =>
+      at === entries.length - 1 || (at > entries.length - 9 && entries.slice(at).join('').length <= 200),
+  );
+  if (start === 0) return said;
+  const place = /\S+\.go:\d+/.exec(entries[start])?.[0] ?? 'its end';
+  return `${entries.slice(start).join('')}    at ${place}, after:\n${entries.slice(0, start).join('')}`;
+}
+
 function end() {
   if (packages.size === 0) return;
   const known = folders();
@@ -117,7 +129,8 @@ function end() {
       const titles = title.split('/');
       const file = files.get(titles[0]);
       const said = test.output.filter((text) => !isResult(text)).join('');
-      const failure = said || (test.hasFailed ? 'It or one of its subtests failed.' : UNFINISHED.failure);
+      const failure =
+        errorFirst(said) || (test.hasFailed ? 'It or one of its subtests failed.' : UNFINISHED.failure);
       const result = isFailed(test) ? 'fail' : (test.status ?? 'absent');
       record({ file, titles: file ? titles : [name, ...titles], status: result, failure });
     }

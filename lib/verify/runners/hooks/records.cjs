@@ -1,5 +1,6 @@
 // What every hook shares. They run in the project's Node, so they keep to old syntax and need no packages.
 const { appendFileSync } = require('node:fs');
+const { inspect } = require('node:util');
 
 const { env } = process;
 const PRELOAD = `--require "${__dirname}/preload.cjs"`;
@@ -44,11 +45,28 @@ function setVariables(values) {
   }
 }
 
-/** An error's message, then its stack. */
+/** What an assertion compared, unless its message says. A message of the test's own does not, and Chai cuts values short. */
+function valuesOf({ message, actual, expected, diff, generatedMessage }) {
+  if (generatedMessage || actual === expected) return [];
+  const isSaid = (value) => message.includes(typeof value === 'string' ? value : inspect(value));
+  if (/^\+ actual/m.test(message) || (/expected/i.test(message) && isSaid(actual) && isSaid(expected)))
+    return [];
+  if (typeof diff === 'string') return [diff];
+  if ([actual, expected].some((value) => typeof value !== 'object'))
+    return [`Expected: ${inspect(expected)}`, `Received: ${inspect(actual)}`];
+  const { AssertionError } = require('node:assert');
+  return new AssertionError({ actual, expected, operator: 'deepStrictEqual' }).message.split('\n').slice(1);
+}
+
+/** An error's message, the values that it is about, then its stack. */
 function describe(error) {
   if (typeof error?.message !== 'string') return typeof error === 'string' ? error : JSON.stringify(error);
   const frames = String(error.stack).match(/^ +at .*/gm) ?? [];
-  return [error.message, ...frames.filter((frame) => !/node:|node_modules/.test(frame))].join('\n');
+  return [
+    error.message,
+    ...valuesOf(error),
+    ...frames.filter((frame) => !/node:|node_modules/.test(frame)),
+  ].join('\n');
 }
 
 /** A fault in a hook, as with a version that it does not know, must not change what the tests do. */

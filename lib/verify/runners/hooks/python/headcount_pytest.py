@@ -6,7 +6,7 @@ import os
 import re
 
 import pytest
-from headcount_records import UNFINISHED, claim, is_outermost, record
+from headcount_records import UNFINISHED, claim, doctest_message, is_outermost, record
 
 
 @pytest.hookimpl(hookwrapper=True)
@@ -27,8 +27,14 @@ def pytest_load_initial_conftests(early_config):
 def describe(report):
     text = report.longreprtext
     crash = getattr(report.longrepr, "reprcrash", None)
-    message = crash.message if crash else "\n".join(re.findall(r"^E +(.*)", text, re.M))
-    return message + "\n" + text
+    if crash:
+        return "%s\n    at %s:%s\n%s" % (crash.message, crash.path, crash.lineno, text)
+    errors = re.findall(r"^E +(.*)", text, re.M)
+    # A syntax error quotes its source before it says what is wrong.
+    named = [at for at, line in enumerate(errors) if re.match(r"[\w.]+(Error|Exception)\b", line)]
+    message = doctest_message(text) or "\n".join(errors[named[-1] if named else 0 :])
+    places = re.findall(r"^(\S+:\d+)(?:: |$)", text, re.M) or [report.nodeid]
+    return "%s\n    at %s\n%s" % (message, places[-1], text) if message else text
 
 
 class Recorder:

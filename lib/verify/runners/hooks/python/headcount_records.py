@@ -1,6 +1,7 @@
 """What records.cjs is to the hooks for Node."""
 import json
 import os
+import re
 
 HERE = os.path.dirname(os.path.abspath(__file__))
 HOOKS = os.path.dirname(HERE)
@@ -19,6 +20,25 @@ def record(key, **test):
         _close(file)
     except OSError:
         pass  # A full disk must not change what the tests do.
+
+
+def doctest_message(text):
+    """What the first failing example should have given and gave, from pytest's report or doctest's own."""
+    found = re.search(
+        r"^(?:Expected(?::| nothing)$|Differences \(|UNEXPECTED EXCEPTION: |Exception raised:$)"
+        r".*?(?=\n\n|\n-{70}|\nTraceback \(|\n\S+:\d+: \w+$|\Z)",
+        text,
+        re.M | re.S,
+    )
+    examples = found and re.findall(r"(?:^[\d?]+ +>>> |^Failed example:\n +)(.*)", text[: found.start()], re.M)
+    if not examples:
+        return None
+    lines = found[0].strip().split("\n")
+    outcome = lines[-1].strip() if lines[0] == "Exception raised:" else "\n".join(lines)
+    # Each value on one line, so that a long one can be cut without losing the other.
+    if outcome.startswith("Expected"):
+        outcome = "\n".join(line[:300] for line in re.sub(r"\n +", " ", outcome).split("\n"))
+    return "%s\nin the example %s" % (outcome, examples[-1])
 
 
 def is_outermost():

@@ -4,7 +4,7 @@ import re
 import sys
 import traceback
 
-from headcount_records import UNFINISHED, claim, record
+from headcount_records import UNFINISHED, claim, doctest_message, record
 
 STATUSES = {
     "addSuccess": "pass",
@@ -47,7 +47,13 @@ def listen(result):
 def describe(error):
     if not isinstance(error, tuple):
         return ""
-    return "".join(traceback.format_exception_only(*error[:2]) + traceback.format_tb(error[2], -3))
+    text = "".join(traceback.format_exception_only(*error[:2]))
+    frames = [frame for frame in traceback.extract_tb(error[2]) if "/unittest/" not in frame.filename]
+    stack = "".join("    at %s:%s\n" % (frame.filename, frame.lineno) for frame in frames[:-4:-1])
+    # A failed import and a syntax error quote their source before they say what is wrong.
+    is_quoting = text.startswith(("ImportError: Failed to import test module", "  File "))
+    message = doctest_message(text) or (is_quoting and text.strip().split("\n")[-1])
+    return "%s\n%s%s" % (message, stack or "    at import\n", text) if message else text + stack
 
 
 def file_of(module):
