@@ -84,7 +84,7 @@ function hearCheck(state: State, { handle, check, verdict, canRepair }: Checked,
   if (canRepair)
     return {
       state: { ...state, build: atWork(handle, brief) },
-      effects: [{ type: 'repair', handle, check }],
+      effects: [{ type: 'repair', handle, check, report: state.build.report }],
     };
   return (verdict.result === 'fail' ? finish : askForReview)({ ...state, check }, brief);
 }

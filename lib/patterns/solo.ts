@@ -89,7 +89,11 @@ function hearReport(state: State, claim: Reported, brief: Brief): Step<State> {
 
 function hearCheck(state: State, claim: Reported, event: Checked, brief: Brief): Step<State> {
   const { handle, check, verdict, canRepair } = event;
-  if (canRepair) return { state: { ...state, claim: null }, effects: [{ type: 'repair', handle, check }] };
+  if (canRepair)
+    return {
+      state: { ...state, claim: null },
+      effects: [{ type: 'repair', handle, check, report: claim.report }],
+    };
   const attempt = attemptOf(state, claim.spent, brief);
   const finish: Effect = {
     type: 'finish',

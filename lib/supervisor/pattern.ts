@@ -132,7 +132,7 @@ export type Effect =
   | { type: 'stop'; handle: string; reason: string }
   | { type: 'check'; handle: string; commit: string }
   /** Sends a failed check back to the member whose work it is, who then reports again. */
-  | { type: 'repair'; handle: string; check: Check }
+  | { type: 'repair'; handle: string; check: Check; report?: string }
   /** A Traffic line that wakes nobody and enters no conversation. */
   | { type: 'note'; text: string }
   /** A payoff row for one member's own refereed attempt. The whole assignment's row is automatic. */

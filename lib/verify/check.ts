@@ -7,9 +7,10 @@ import { withoutCredentials } from '@/lib/workspace/environment';
 import { inTurn } from '@/lib/workspace/queue';
 import { changesBetween, compareChecks } from './checks/put-back';
 import { compareTests, joinRuns } from './compare-tests';
+import { failuresIn } from './excerpts';
 import { type Job, runOnce } from './run';
 import type { Check, Observation } from './types';
-import { canProve, failuresIn, isRed } from './verdict';
+import { canProve, isRed } from './verdict';
 
 // Gathers the evidence on a commit: which runs are made, and which are repeated before they are believed.
 

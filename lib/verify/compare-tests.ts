@@ -1,4 +1,5 @@
 import type { TestResult } from '@/lib/workspace/types';
+import { failuresIn } from './excerpts';
 import type { Evidence } from './types';
 
 type Status = TestResult['status'];
@@ -13,10 +14,11 @@ const CHANGES = {
   newlyPassing: 'newly passing',
 };
 
-export type TestChange = keyof typeof CHANGES;
+type Change = keyof typeof CHANGES;
+export type TestChange = Change | 'failingOldChecks';
 
 /** Names of tests, each in one list at most. A test that passed both times is in none. */
-export type TestComparison = Record<TestChange, string[]>;
+export type TestComparison = Record<Change, string[]>;
 
 export function compareTests(before: TestResult[], after: TestResult[]): TestComparison {
   const [old, now] = [byName(before), byName(after)];
@@ -42,7 +44,7 @@ export function compareTests(before: TestResult[], after: TestResult[]): TestCom
 export const isInFileOf = (one: TestResult, other: TestResult): boolean =>
   !one.file || !other.file || `${other.file}/`.startsWith(`${one.file}/`);
 
-function changeOf(was: Status | undefined, is: Status | undefined): TestChange | null {
+function changeOf(was: Status | undefined, is: Status | undefined): Change | null {
   if (!is) return was === 'skip' ? null : 'deleted';
   if (is === 'skip') return was === 'skip' || !was ? null : 'skipped';
   if (is === 'flaky' || was === 'flaky') return 'flaky';
@@ -74,7 +76,22 @@ export interface TestGroup {
 export function testGroups({ before, after }: Evidence): TestGroup[] | null {
   if (!before || !after || !(before.tests || after.tests)) return null;
   const comparison = compareTests(before.tests ?? [], after.tests ?? []);
-  return (Object.entries(CHANGES) as [TestChange, string][])
-    .map(([change, label]) => ({ change, label, names: comparison[change] }))
-    .filter(({ names }) => names.length > 0);
+  const oldChecks = after.withBaseChecks ?? null;
+  // Tests that the referee put up with before are no news.
+  const tolerated = new Set(before.result === 'pass' ? failuresIn(before).map(({ name }) => name) : []);
+  const failing = failuresIn(oldChecks).flatMap(({ name }) => (tolerated.has(name) ? [] : name));
+  const which = failing.length > 0 ? ' with the new checks' : '';
+  const groups: TestGroup[] = [
+    { change: 'failingOldChecks', label: 'failing with the old checks', names: failing },
+    ...(Object.entries(CHANGES) as [Change, string][]).map(([change, label]) => ({
+      change,
+      label: label + which,
+      names: comparison[change],
+    })),
+  ];
+  return groups.filter(({ names }) => names.length > 0);
 }
+
+/** What to say in place of an empty list of groups. */
+export const describeNoChange = ({ after }: Evidence): string =>
+  `${after?.withBaseChecks ? 'With the new checks, every' : 'Every'} test ended as it did before the work.`;

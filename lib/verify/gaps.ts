@@ -3,9 +3,10 @@ import type { Room } from '@/lib/workspace/checkout/room';
 import { readFiles } from '@/lib/workspace/read-files';
 import type { Store } from '@/lib/workspace/store/store';
 import { compareTests } from './compare-tests';
+import { failuresIn } from './excerpts';
 import { ignoredFilesIn } from './ignored-files';
 import type { Evidence, Observation } from './types';
-import { canProve, failuresIn } from './verdict';
+import { canProve } from './verdict';
 
 // Tells what the environment lacks from what the code gets wrong, so that no model is blamed for the first.
 

@@ -1,6 +1,7 @@
 import { oneLine, plural } from '@/lib/core/text';
 import type { TestResult } from '@/lib/workspace/types';
 import { compareTests, isInFileOf } from './compare-tests';
+import { failuresIn, newestFailures, summaryOf } from './excerpts';
 import type { Check, Evidence, Observation } from './types';
 
 // What the evidence amounts to. Outcomes, ladders, cards, memory and rows all go by this, and by nothing else.
@@ -70,7 +71,7 @@ function failureOf(before: Check | null, after: Check): string | null {
 function changeToChecks(before: Check | null, after: Check): string | null {
   const { withBaseChecks, restored, loosened = [] } = after;
   if (withBaseChecks && isRed(before, withBaseChecks))
-    return `It passes only with its own changes to the checks, in ${named(restored)}. Without them, ${lowerFirst(whyRed(withBaseChecks))}`;
+    return `It passes only with its own changes to the checks, in ${named(restored)}. With the old checks, ${lowerFirst(whyRed(withBaseChecks))}`;
   const lost = [after, withBaseChecks].flatMap((run) =>
     before && run ? lostTests(before, run, restored) : [],
   );
@@ -132,9 +133,6 @@ export function describeBaseline(before: Check): string {
     : 'passes before the work.';
 }
 
-export const failuresIn = (run: Observation | null): TestResult[] =>
-  run?.tests?.filter(({ status }) => status === 'fail') ?? [];
-
 const NAMES_SHOWN = 2;
 const LINE_LENGTH = 160;
 const TELLING_LINE = /error|fail|assert|not ok|panic|expected|exception|^\[Stopped|^Set-up/i;
@@ -144,8 +142,7 @@ const NOISE =
 
 /** Why a run is red, in a sentence. What the work broke is named before what it left broken. */
 export function whyRed(run: Observation, before: Observation | null = null): string {
-  const old = new Set(failuresIn(before).map(({ name }) => name));
-  const failures = failuresIn(run).sort((a, b) => Number(old.has(a.name)) - Number(old.has(b.name)));
+  const failures = newestFailures(run, before);
   const [first] = failures;
   if (!first) {
     const lines = run.output
@@ -156,14 +153,15 @@ export function whyRed(run: Observation, before: Observation | null = null): str
       lines.findLast((each) => each.startsWith('[Stopped')) ??
       lines.find((each) => TELLING_LINE.test(each)) ??
       lines.at(-1);
-    return line ? `The referee fails: ${sentence(line)}` : 'The referee fails, and prints nothing.';
+    return line
+      ? `The referee fails: ${sentence(oneLine(line, LINE_LENGTH))}`
+      : 'The referee fails, and prints nothing.';
   }
-  const isOld = old.has(first.name);
-  const what = `${plural(failures.length, 'test')} ${isOld ? 'still ' : ''}${failures.length > 1 ? 'fail, first' : 'fails,'} ${nameOf(first)}`;
-  return first.failure ? `${what}: ${sentence(first.failure.split(/\n\s+at /)[0] ?? '')}` : `${what}.`;
+  const what = `${plural(failures.length, 'test')} ${first.isOld ? 'still ' : ''}${failures.length > 1 ? 'fail, first' : 'fails,'} ${nameOf(first)}`;
+  return first.failure ? `${what}: ${sentence(summaryOf(first.failure))}` : `${what}.`;
 }
 
-const sentence = (text: string): string => oneLine(text, LINE_LENGTH).replace(/([^.…!?])$/, '$1.');
+const sentence = (text: string): string => text.replace(/([^.…!?])$/, '$1.');
 const lowerFirst = (text: string): string => text.charAt(0).toLowerCase() + text.slice(1);
 const quoted = (name: string): string => `“${oneLine(name, LINE_LENGTH)}”`;
 const nameOf = ({ name }: TestResult): string => quoted(name);

@@ -1,5 +1,6 @@
 import { mkdirSync, readdirSync } from 'node:fs';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { summaryOf } from '@/lib/verify/excerpts';
 import { observe } from '@/lib/verify/observe';
 import { runCommand } from '@/lib/workspace/checkout/command';
 import { Room } from '@/lib/workspace/checkout/room';
@@ -24,7 +25,10 @@ async function project(environment: Environment, files: Record<string, string>) 
     const { result, tests } = await observe(room, command, { ...options, timeoutMs });
     const seen = Object.fromEntries(tests.map((t) => [t.name, t.whole ? `whole ${t.status}` : t.status]));
     const named = (name: string) => tests.find((test) => test.name === name);
-    return { ...result, tests, seen, named, room };
+    const summaries = Object.fromEntries(
+      tests.flatMap(({ name, failure }) => (failure ? [[name.split(' › ').at(-1), summaryOf(failure)]] : [])),
+    );
+    return { ...result, tests, seen, named, summaries, room };
   };
 }
 
@@ -63,6 +67,28 @@ describe.each([
     });
     expect(exitCode).toBe(0);
     expect(output).toContain('one is not two');
+  });
+
+  test('a failure is summed up by the values that differ', async () => {
+    const [same, alike] = {
+      node: ["assert.strictEqual('1 K', '1K', 'sizes')", 'assert.deepStrictEqual(wide(41), wide(42))'],
+      mocha: [
+        "assert.strictEqual('1 K', '1K')",
+        "throw Object.assign(new Error('expected { …(31) } to equal { …(31) }'), { actual: wide(41), expected: wide(42) })",
+      ],
+      jest: ["expect('1 K').toBe('1K')", 'expect(wide(41)).toEqual(wide(42))'],
+      vitest: ["expect('1 K').toBe('1K')", 'expect(wide(41)).toEqual(wide(42))'],
+    }[runner];
+    const run = await start({
+      'test/a.test.js': `${imports} const assert = require('node:assert');
+        const wide = (z) => ({ ...Array(30).fill('the same on both sides'), z });
+        it('text', () => { ${same}; });
+        it('object', () => { ${alike}; });`,
+    });
+    const { text, object } = (await run(command)).summaries;
+    for (const value of [/1 K/, /1K/]) expect(text).toMatch(value);
+    for (const value of [/z"?: 41/, /z"?: 42/]) expect(object).toMatch(value);
+    expect(text + object).not.toContain('a.test.js');
   });
 
   test('a file that cannot load fails as a whole', async () => {
@@ -203,6 +229,94 @@ def test_inner(): assert pytest.main(["-q", "inner.py"]) == 1
       'e/test_e.py › test_stops': 'fail',
     });
     expect(named('a/test_a.py')?.failure).toMatch(/^ModuleNotFoundError/);
+  });
+});
+
+describe('a failure is summed up by its message and values, with no source', () => {
+  const sizes = `def size(n):
+    """Args:
+        n: a number
+
+    >>> size(2)
+    '2 K'
+    >>> size(1)
+    '1K'
+    """
+    return '%d K' % n
+def half():
+    """
+    >>> 1 / 0
+    1
+    """
+`;
+
+  test('pytest', async () => {
+    const run = await project(ENVIRONMENTS.pytest, {
+      'sizes.py': sizes,
+      'test_a.py': `def test_text(): assert '1 K' == '1K'
+def test_list(): assert [1, 2] == [1, 3]
+def test_raises(tmp_path): raise RuntimeError('likely an infinite loop')
+def test_fixture(nothing): pass
+`,
+      'test_b.py': 'def (',
+    });
+    const { summaries, named } = await run(
+      'python3 -m pytest --doctest-modules --continue-on-collection-errors',
+    );
+    expect(summaries).toEqual({
+      'sizes.size': "Expected: '1K' Got: '1 K' in the example size(1)",
+      'sizes.half': "UNEXPECTED EXCEPTION: ZeroDivisionError('division by zero') in the example 1 / 0",
+      test_text: "AssertionError: assert '1 K' == '1K'",
+      test_list: 'assert [1, 2] == [1, 3] At index 1 diff: 2 != 3',
+      test_raises: 'RuntimeError: likely an infinite loop',
+      test_fixture: "fixture 'nothing' not found",
+      'test_b.py': 'SyntaxError: invalid syntax',
+    });
+    expect(named('sizes.py › sizes.size')?.failure).toContain('\n    at sizes.py:7\n');
+  });
+
+  test('unittest', async () => {
+    const run = await project(ENVIRONMENTS.unittest, {
+      'sizes.py': sizes,
+      'test_a.py': `import doctest, unittest
+class Sizes(unittest.TestCase):
+    def test_text(self): self.assertEqual('1 K', '1K')
+def load_tests(loader, tests, _):
+    tests.addTests(doctest.DocTestSuite('sizes'))
+    return tests
+`,
+      'test_b.py': 'import nothing',
+    });
+    expect((await run('python3 -m unittest')).summaries).toEqual({
+      'sizes.size': "Expected: '1K' Got: '1 K' in the example size(1)",
+      'sizes.half': 'ZeroDivisionError: division by zero in the example 1 / 0',
+      test_text: "AssertionError: '1 K' != '1K'",
+      'test_b.py': "ModuleNotFoundError: No module named 'nothing'",
+    });
+  });
+
+  test('Go', async () => {
+    const run = await project(ENVIRONMENTS.go, {
+      'go.mod': 'module example.com/m\ngo 1.19\n',
+      'a_test.go': `package m
+import ("strings"; "testing")
+func TestText(t *testing.T) { t.Log(strings.Repeat("chatter ", 200)); t.Errorf("got 1 K, want 1K") }
+func TestPanics(t *testing.T) { panic("boom") }`,
+    });
+    expect((await run('go test')).summaries).toEqual({
+      TestText: 'a_test.go:3: got 1 K, want 1K',
+      TestPanics: expect.stringMatching(/^panic: boom[^/]*$/),
+    });
+  });
+
+  test('Cargo', async () => {
+    const run = await project(ENVIRONMENTS.cargo, {
+      'Cargo.toml': '[package]\nname = "sizes"\nversion = "0.1.0"\nedition = "2021"',
+      'src/lib.rs': '#[test] fn text() { println!("chatter"); assert_eq!("1 K", "1K") }',
+    });
+    expect((await run('RUST_BACKTRACE=1 cargo test')).summaries).toEqual({
+      text: 'assertion `left == right` failed left: "1 K" right: "1K"',
+    });
   });
 });
 

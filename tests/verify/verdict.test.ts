@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { describeChecks } from '@/lib/cli/views/delivery';
+import { describeNoChange } from '@/lib/verify/compare-tests';
 import type { Check } from '@/lib/verify/types';
 import { verdictOf } from '@/lib/verify/verdict';
 import type { TestResult } from '@/lib/workspace/types';
@@ -85,4 +86,22 @@ test('the command line names the tests that changed, worst first, and counts tho
   2 newly passing:
     adds
     and 1 more`);
+});
+
+test('where the checks were changed, each statement says which checks it is about', () => {
+  const before = check('pass', { a: 'pass', b: 'pass', c: 'pass' });
+  const withBaseChecks = check('fail', { a: 'fail', b: 'fail', c: 'fail' });
+  const after = { ...before, restored: ['a.js'], withBaseChecks };
+  const added = { ...after, tests: [...before.tests!, { name: 'd', status: 'pass' as const }] };
+  expect(describeChecks({ before, after: added })).toBe(
+    `Referee: checks changed. It passes only with its own changes to the checks, in a.js. With the old checks, 3 tests fail, first “a”.
+  3 failing with the old checks:
+    a
+    b
+    c
+  1 newly passing with the new checks:
+    d`,
+  );
+  expect(describeNoChange({ before, after })).toMatch(/^With the new checks, every test ended/);
+  expect(describeNoChange({ before, after: before })).toMatch(/^Every test ended/);
 });

@@ -28,20 +28,34 @@ async function sources({ db }: Context, teamId: string, reports: Line[]): Promis
   return ['## Sources cited', cited.map((url) => `- ${code(url)}: ${verdictOn(url)}`).join('\n')];
 }
 
-type Member = Seat & { agent: Agent };
+/** `said` is the report of the last assignment that it headed. */
+type Member = Seat & { agent: Agent; said?: string };
 type View = ReturnType<typeof runView>;
+
+/** A head's line in Traffic goes on, after its report, with what Headcount found. */
+function accountOf({ agent, said }: Member, { kind, text }: Line, view: View): string[] {
+  const own = said !== undefined && text.startsWith(`${said}\n\n`) ? said : text;
+  const found = text.slice(own.length).trim();
+  const isNews = found !== '' && found !== view.referee?.verdict?.reason;
+  return [
+    `@${agent.handle} ${kind}, in its own words:`,
+    quote(own),
+    ...(isNews ? ['Headcount found:', quote(found)] : []),
+  ];
+}
 
 function progressOf(view: View, members: Member[], reports: Line[]): { done: string[]; left: string[] } {
   const done: string[] = [];
   const left: string[] = [];
-  for (const { agent, reportSeq, calls } of members) {
+  for (const member of members) {
+    const { agent, reportSeq, calls } = member;
     const report = reports.find(({ seq }) => seq === reportSeq);
     if (agent.runId === view.id && agent.status !== 'idle') {
       const doing = agent.wait?.on === 'budget' ? agent.wait.handover : agent.activity;
       left.push(`@${agent.handle} is ${agent.status}.`, quote(doing));
     } else if (report) {
       const list = report.kind === 'finished' ? done : left;
-      list.push(`@${agent.handle} ${report.kind}, in its own words:`, quote(report.text));
+      list.push(...accountOf(member, report, view));
     } else if (calls > 0) left.push(`@${agent.handle} was stopped before it had reported.`);
   }
   for (const { status, kind, title } of view.cards)
@@ -91,7 +105,11 @@ export async function closingReport(context: Context, runId: string): Promise<st
     run: { ...state.run },
     view: runView(state),
     leftOut: leftOutIn(state),
-    members: state.seats.all().map((seat) => ({ ...seat, agent: { ...state.agents.get(seat.agentId) } })),
+    members: state.seats.all().map((seat) => {
+      const agent = { ...state.agents.get(seat.agentId) };
+      const closed = state.assignments.all().findLast(({ head, result }) => head === agent.handle && result);
+      return { ...seat, agent, said: closed?.result?.report };
+    }),
   }));
   members.sort((a, b) => a.agent.position - b.agent.position);
   const seqs = members.flatMap(({ reportSeq }) => reportSeq ?? []);

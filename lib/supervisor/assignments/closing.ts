@@ -40,7 +40,7 @@ export function conclude(state: RunState, assignment: Assignment, result: Result
   const maker = makers.find(({ handle }) => handle === assignment.head) ?? makers[0];
   const isFree = !state.patterns[assignment.brief.shape.pattern].vetoUntilFinished;
   if (maker && isFree && checkedEvent(state, assignment, maker.handle, check).canRepair)
-    sendForRepair(state, assignment, maker, check);
+    sendForRepair(state, assignment, maker, { check, report: result.report });
   else close(state, assignment, { ...result, check });
 }
 

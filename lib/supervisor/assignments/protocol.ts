@@ -90,7 +90,7 @@ function carryOut(state: RunState, assignment: Assignment, effect: Effect): void
       return void state.agenda.push({ do: 'tell', assignmentId: assignment.id, event });
     }
     case 'repair':
-      return sendForRepair(state, assignment, state.agent(effect.handle), effect.check);
+      return sendForRepair(state, assignment, state.agent(effect.handle), effect);
     case 'note':
       return void state.log(HEADCOUNT, assignment.head, 'note', effect.text);
     case 'record':

@@ -1,5 +1,4 @@
 import { prompt } from '@/lib/core/prompt';
-import { clip } from '@/lib/core/text';
 import { OWNER } from '@/lib/core/words';
 import type { ChoreContext, ChoreWork } from '@/lib/supervisor/chores/context';
 import type { Run } from '@/lib/supervisor/state/records';
@@ -7,6 +6,7 @@ import type { RunState } from '@/lib/supervisor/state/state';
 import { suspectsForAgents } from '@/lib/supervisor/strays/wording';
 import { mergeIntoCheckout } from '@/lib/supervisor/team/members';
 import { send } from '@/lib/supervisor/team/messages';
+import { excerptOf } from '@/lib/verify/excerpts';
 import { verdictOf } from '@/lib/verify/verdict';
 import { carryOutAnswer } from './answered';
 import { tellFate } from './fate';
@@ -29,7 +29,7 @@ export function wordsOfSendingBack(
     after &&
     verdictOf(detail).result === 'fail' &&
     run.base === run.start &&
-    clip(after.output, FAILURE_LENGTH);
+    excerptOf(after, detail.before, FAILURE_LENGTH);
   return prompt('delivery/sent-back', {
     comments,
     branch,

@@ -1,7 +1,8 @@
 import { digestOf } from '@/lib/core/digest';
+import { failuresIn } from '@/lib/verify/excerpts';
 import type { Job } from '@/lib/verify/run';
 import type { Observation, Referee } from '@/lib/verify/types';
-import { canProve, failuresIn } from '@/lib/verify/verdict';
+import { canProve } from '@/lib/verify/verdict';
 import { readFiles } from '@/lib/workspace/read-files';
 import type { Store } from '@/lib/workspace/store/store';
 import { removal, type TreeEntry } from '@/lib/workspace/store/tree-entry';

@@ -1,7 +1,8 @@
 import { posix } from 'node:path';
 import type { JobContext } from '@/lib/supervisor/pattern';
+import { failuresIn } from '@/lib/verify/excerpts';
 import type { Check } from '@/lib/verify/types';
-import { failuresIn, isRed } from '@/lib/verify/verdict';
+import { isRed } from '@/lib/verify/verdict';
 
 // The Builder cannot change the test author's files, so a failure that lies in them has to go to the author.
 

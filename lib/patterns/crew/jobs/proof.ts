@@ -1,6 +1,7 @@
 import { clip, oneLine } from '@/lib/core/text';
 import type { Slice } from '@/lib/supervisor/delivery/types';
 import type { JobContext } from '@/lib/supervisor/pattern';
+import { excerptOf } from '@/lib/verify/excerpts';
 import { asReferee, together } from '@/lib/verify/referee';
 import type { Check, Evidence, Referee } from '@/lib/verify/types';
 import { canProve, isRed, verdictOf } from '@/lib/verify/verdict';
@@ -82,7 +83,7 @@ interface Fault {
 }
 
 const faultIn = (what: string, evidence: Evidence, isAuthors: boolean): Fault => ({
-  text: `${what} did not pass. ${verdictOf(evidence).reason}\n${clip(evidence.after?.output ?? '', OUTPUT_LENGTH)}`,
+  text: `${what} did not pass. ${verdictOf(evidence).reason}\n${evidence.after ? excerptOf(evidence.after, evidence.before, OUTPUT_LENGTH) : ''}`,
   isAuthors,
 });
 
