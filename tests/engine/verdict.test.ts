@@ -37,6 +37,34 @@ describe('repairs', () => {
     expect(await headcount.rows()).toMatchObject([{ success: true, refereeBy: 'owner' }]);
   });
 
+  test('Traffic shows what the failed attempt reported, and the closing report quotes only the agent as the agent', async () => {
+    const { headcount, run } = await ladder([guess('*'), say('Fixed.'), FIX, say('Really fixed.')]);
+    const repair = run.traffic.findIndex(({ text }) => text.startsWith('Repair 1'));
+    expect(run.traffic[repair - 1]).toMatchObject({ from: 'lead', text: 'Fixed.' });
+    const { markdown } = await headcount.owner.closingReport({ runId: run.id });
+    expect(markdown).toContain('in its own words:\n\n```text\nReally fixed.\n```\n\n## ');
+    expect(markdown).toContain('failed before the work');
+  });
+
+  test.each([
+    [true, write('sum.js', "require('./dist/sum.js');")],
+    [false, guess('*')],
+  ])('ignored files are brought up only when a file is missing: %s', async (isTold, move) => {
+    const { told } = await ladder([move, say('Fixed.'), FIX]);
+    expect(told().includes('Files that git ignores')).toBe(isTold);
+  });
+
+  test('the briefing names every failing test, and makes them all part of the job', async () => {
+    const tests = ['one', 'two'].map(
+      (name) => `require('node:test')('${name}', () => { throw Error('no ${name}'); });`,
+    );
+    const headcount = await startEngine({ script: () => say('No.') });
+    await headcount.run({ repo: brokenRepository({ [TEST]: tests.join('\n') }), referee: REFEREE });
+    expect(headcount.requestsOf('lead')[0]!.firstText).toMatch(
+      /part of the job.*› one\n {2}no one\n.*› two\n {2}no two\n.*The output ends/s,
+    );
+  });
+
   test('after two the ladder climbs, and the next model is told what was tried', async () => {
     const moves = ['*', '/', '%', '+'].flatMap((sign) => [guess(sign), say(`I tried ${sign}.`)]);
     const { headcount, run, told } = await ladder(moves);
@@ -92,6 +120,11 @@ test.each([
 });
 
 describe('work that passes only with its own changes to the checks', () => {
+  test('is allowed for in the briefing, where the referee passed before', async () => {
+    const { told } = await ladder([], { repo: brokenRepository({ 'sum.js': FIXED }) });
+    expect(told()).toMatch(/It passed before any of your changes.*update it: the owner will see/);
+  });
+
   test('waits for the owner with no row, no climb and no fact, and is a success once they approve', async () => {
     const { headcount, run, repo, models } = await ladder([EDIT_TEST]);
     expect(run).toMatchObject({ status: 'waiting', outcome: 'unverified' });
@@ -135,6 +168,17 @@ describe('work that passes only with its own changes to the checks', () => {
     expect(await headcount.deny(run, 'merge')).toMatchObject({ status: 'done', outcome: 'unverified' });
     expect([await headcount.rows(), models()]).toEqual([[], [HAIKU]]);
   });
+});
+
+test('a follow-up says that the work is there and unmerged, and leaves the system prompt as it was', async () => {
+  const { headcount, run } = await ladder([FIX]);
+  const sent = await headcount.owner.send({ runId: run.id, handle: 'lead', text: 'Add a comment.' });
+  await headcount.settled(sent.id);
+  const requests = headcount.requestsOf('lead');
+  expect(requests.at(-1)!.lastText).toMatch(
+    /still in your checkout, and has not been merged.*whole job.*Add a comment.*failed before any of your changes/s,
+  );
+  expect(new Set(requests.map(({ system }) => system)).size).toBe(1);
 });
 
 test('a pass that the owner denies as wrong becomes a failure, and no more is spent', async () => {

@@ -1,10 +1,11 @@
+import { prompt } from '@/lib/core/prompt';
 import type { Shape } from '@/lib/core/words';
 import type { Plan } from '@/lib/planner/types';
-import { withdrawOffer } from '@/lib/supervisor/delivery/hooks';
+import { mergeCardsOf, withdrawOffer } from '@/lib/supervisor/delivery/hooks';
 import type { Agent, Assignment } from '@/lib/supervisor/state/records';
 import type { RunState } from '@/lib/supervisor/state/state';
 import { isInRun, openAssignmentOf, superiorsOf, topAssignment } from '@/lib/supervisor/team/hierarchy';
-import { wakingLetters } from '@/lib/supervisor/team/inbox';
+import { deliver, wakingLetters } from '@/lib/supervisor/team/inbox';
 import { begin, leaseFor } from './assignments';
 import { propose } from './proposal';
 import { patternOf } from './protocol';
@@ -30,6 +31,18 @@ export function renewAllowance(state: RunState, agent: Agent): void {
   state.ledger.setCeiling(lease, Math.max(lease.ceiling ?? 0, lease.spent + agent.allowance));
 }
 
+/** Denied work has left the checkout, or is about to, and its member is told so by `setAside`. */
+function tellOfEarlierWork(state: RunState, agent: Agent, { brief, reportsTo }: Assignment): void {
+  const held = agent.move?.how === 'reset' ? agent.move.commit : agent.commit;
+  if (held === brief.base) return;
+  // A manager may have brought a hire's work in.
+  const isUnmerged =
+    reportsTo === null &&
+    !state.run.mergedAs &&
+    !mergeCardsOf(state).some(({ status }) => status === 'approved');
+  deliver(state, agent, prompt('mail/follow-up', { isUnmerged }), 'never');
+}
+
 function followUp(state: RunState, agent: Agent, top: Assignment): void {
   const letters = wakingLetters(state, agent);
   for (const letter of letters) state.mail.remove(letter);
@@ -41,6 +54,7 @@ function followUp(state: RunState, agent: Agent, top: Assignment): void {
     withdrawOffer(state);
     state.editRun({ outcome: null, attempt: null });
   }
+  if (last) tellOfEarlierWork(state, agent, last);
   renewAllowance(state, agent);
   const assignment = propose(state, {
     head: agent.handle,
