@@ -1,5 +1,6 @@
 import { and, desc, eq, isNull } from 'drizzle-orm';
 import { refused } from '@/lib/core/problem';
+import { prompt } from '@/lib/core/prompt';
 import { runs } from '@/lib/db/schema/teams';
 import type { Block } from '@/lib/model/types';
 import { lastHeadedBy, shapeFor } from '@/lib/supervisor/assignments/follow-ups';
@@ -7,6 +8,7 @@ import { type CardOf, closeCard } from '@/lib/supervisor/cards/cards';
 import { forAgents } from '@/lib/supervisor/delivery/holdout';
 import { wordsOfSendingBack } from '@/lib/supervisor/delivery/send-back';
 import type { Run, Team } from '@/lib/supervisor/state/records';
+import { deliver } from '@/lib/supervisor/team/inbox';
 import { resetCheckout } from '@/lib/supervisor/team/members';
 import type { Context } from './context';
 import { draftPlan, submitDraft } from './draft';
@@ -96,12 +98,16 @@ export async function reviseInNewRun(
   if (live) throw refused(`The team is on another job (${live.id}). Send this back once that has ended.`);
   const work = await forAgents({ run, files: workspace.team(run.teamId) }, card.detail.commit);
   // First, since the new run may start by itself under an allowance.
-  await changes.change(run.id, (state) => resetCheckout(state, state.agent(run.head), work));
+  await changes.change(run.id, (state) => {
+    const head = state.agent(run.head);
+    resetCheckout(state, head, work);
+    deliver(state, head, prompt('delivery/restored'), 'never');
+  });
   const runId = await openNextRun(
     context,
     run.id,
     run.head,
-    wordsOfSendingBack(run, card.detail, comments),
+    `${run.request.need}\n\n${wordsOfSendingBack(run, card.detail, comments)}`,
     [],
   );
   await changes.change(run.id, (state) => closeCard(state, state.cards.get(card.id), 'denied', comments));

@@ -45,8 +45,8 @@ export async function requireCommitted(repository: Repository): Promise<Reposito
 export function requirePresent(top: string): void {
   if (existsSync(join(top, '.git'))) return;
   throw badInput(
-    `The repository at ${top} is missing. Put it back or, if it has moved, correct its project’s path: ` +
-      'on the Projects page, or with `headcount project edit NAME --path FOLDER`.',
+    `The repository at ${top} is missing. Put it back or, if it has moved, say where: ` +
+      'on the Projects page, with `headcount project add FOLDER` or, for a saved project, `headcount project edit NAME --path FOLDER`.',
   );
 }
 

@@ -66,6 +66,37 @@ test('the agents’ commits are not kept when they hide a secret, and one commit
   expect(git(repo, 'log', '--all', '--patch')).not.toContain('sesame');
 });
 
+test('a small later commit leaves the message of the main one, and a small first one lends none', async () => {
+  const commit = (lines: number, message: string) =>
+    bash(`seq ${lines} > ${lines}.txt; git add -A; git commit -m "${message}"`);
+  const revised = await offered([commit(9, 'Count up to nine'), commit(1, 'Address the review comments')]);
+  expect(offerIn(revised.run).message).toBe('Count up to nine');
+  const unfinished = await offered([commit(1, 'Count up to one'), bash('seq 9 > rest.txt')]);
+  expect(offerIn(unfinished.run).message).toMatch(/^make sum add/i);
+});
+
+test('a message and the agents’ commits cannot both be had', async () => {
+  const { headcount, run } = await offered([FIX]);
+  await expect(headcount.approve(run, 'merge', { message: 'Mine', keepCommits: true })).rejects.toThrow(
+    'not both',
+  );
+});
+
+test.each([
+  [
+    'Give Layer a clear TypeError when its handler is not a function of any kind',
+    'fix: give Layer a clear TypeError',
+  ],
+  [
+    'Add a script that prints the version, and write me a report on its use',
+    'fix: add a script that prints the version',
+  ],
+])('a long need is cut where a clause ends, and stands whole in the body: %s', (need, subject) => {
+  const subjects = Array(20).fill('chore: keep to fifty characters');
+  const [first, ...body] = messageFor(need, subjects, true).split('\n');
+  expect([first, body.join(' ').trim()]).toEqual([subject, need]);
+});
+
 test('any need gives a subject of one short line', () => {
   const need = fc.array(fc.oneof(fc.lorem(), fc.constantFrom('\n', '. ', ' ', '?', '😀')), {
     maxLength: 200,
@@ -73,7 +104,7 @@ test('any need gives a subject of one short line', () => {
   fc.assert(
     fc.property(need, (parts) => {
       const [subject, gap] = messageFor(`Fix ${parts.join('')}`, []).split('\n');
-      expect(subject).toMatch(/^Fix.{0,69}$/u);
+      expect(subject).toMatch(/^Fix.{0,97}$/u);
       expect(gap ?? '').toBe('');
     }),
     { seed: 1 },

@@ -3,7 +3,8 @@ import { describeCards } from '@/lib/cli/views/card';
 import { say } from '@/simulator/moves';
 import { bash, brokenRepository, contentOf, FIXED, REFEREE, write } from '../engine/fixtures';
 import { cast, eventually, openCard, startEngine } from '../support/engine';
-import { fixes, pathsIn } from './fixtures';
+import { git, writeFiles } from '../support/repository';
+import { fixes, offerIn, pathsIn } from './fixtures';
 
 const FIX = write('sum.js', FIXED);
 
@@ -60,4 +61,39 @@ test('a card whose work another run has merged says that nothing changed', async
   await headcount.approve(first, 'merge');
   const { traffic } = await headcount.approve(second, 'merge');
   expect(traffic.map(({ text }) => text).join('\n')).toContain('had this work already');
+});
+
+test.each([
+  ['reset', ['reset', '--hard', 'HEAD~1']],
+  ['amended', ['commit', '--all', '--amend', '--no-edit']],
+])('a merge that the owner has %s stays out of its member’s next job', async (_, undo) => {
+  const headcount = await startEngine({ script: cast({ lead: [FIX, say('Done.'), write('a.txt', 'a')] }) });
+  const repo = brokenRepository();
+  const run = await headcount.approve(await headcount.run({ repo }), 'merge');
+  writeFiles(repo, { 'sum.js': '// Mine.\n' });
+  git(repo, ...undo);
+  const next = await headcount.owner.send({ runId: run.id, handle: 'lead', text: 'Write a.txt.' });
+  expect(pathsIn(await headcount.approve(next, 'plan'))).toEqual(['a.txt']);
+  expect(headcount.simulator.requests.at(-1)!.allText).toContain('undone or rewritten');
+});
+
+test('a merge can be offered again only once it has been undone', async () => {
+  const [repo, headcount] = [brokenRepository(), await startEngine({ script: fixes })];
+  const { id: runId } = await headcount.approve(await headcount.run({ repo }), 'merge');
+  await expect(headcount.owner.offerMerge({ runId })).rejects.toThrow('no saved work');
+  git(repo, 'reset', '--hard', 'HEAD~1');
+  await headcount.approve(await headcount.owner.offerMerge({ runId }), 'merge');
+  expect(contentOf(repo, 'sum.js')).toBe(FIXED);
+});
+
+test('denied work that is offered again says so, and sent back, is said to be in the checkout', async () => {
+  const headcount = await startEngine({ script: cast({ lead: [write('.env', 'KEY=sesame\n')] }) });
+  const run = await headcount.deny(await headcount.run({ repo: brokenRepository() }), 'merge', 'Not now.');
+  const again = await headcount.owner.offerMerge({ runId: run.id });
+  expect(offerIn(again).notes).toEqual(['You turned this work down before: Not now.']);
+  const comments = [{ path: '.env', line: 1, text: 'Never this.' }];
+  const next = await headcount.owner.sendBack({ cardId: openCard(again, 'merge').id, comments });
+  expect(next.need).toMatch(/^Do the job\.[\s\S]*line 1:\nNever this\./);
+  await headcount.approve(next, 'plan');
+  expect(headcount.simulator.requests.at(-1)!.allText).toMatch(/no longer in[\s\S]*now holds that work/);
 });

@@ -187,7 +187,7 @@ test.each([
   [
     'Read the settings once at the start and keep them in the cache',
     Array(10).fill('Add x'),
-    'Read the settings once at the start and keep them',
+    'Read the settings once at the start and keep them in the cache',
   ],
 ])('the draft "%s" is fitted to %j', (draft, subjects, fitted) => {
   expect(fitSubject(draft, subjects)).toBe(fitted);

@@ -15,6 +15,7 @@ import { answerByPublishing, answerBySendingBack, chooseCommit } from '@/lib/sup
 import { deployTermsOf, offerDeploy } from '@/lib/supervisor/delivery/deploy-card';
 import { canOfferMerge, offerWhatIsLeft } from '@/lib/supervisor/delivery/hooks';
 import type { DeliveryErrand } from '@/lib/supervisor/delivery/types';
+import { isOnBranch } from '@/lib/supervisor/delivery/undone';
 import type { Card } from '@/lib/supervisor/state/records';
 import type { RunState } from '@/lib/supervisor/state/state';
 import { verdictOf } from '@/lib/verify/verdict';
@@ -52,13 +53,23 @@ async function findMergeCard(context: Context, cardId: string) {
   return { card, detail, runId, team, files: context.workspace.team(team.id) };
 }
 
+async function isMergeUndone({ changes, workspace }: Context, runId: string): Promise<boolean> {
+  const { team, run } = await changes.read(runId, (state) => ({ team: state.team, run: { ...state.run } }));
+  if (!run.mergedAs || !run.branch || !team.repository) return false;
+  const files = workspace.team(team.id);
+  const tip = await files.importBase({ path: team.repository, branch: run.branch });
+  return !(await isOnBranch(files, tip, run.mergedAs));
+}
+
 export const deliveryCommands = {
   offerMerge: action({
-    about: 'Raises a merge card for the saved work of a run that ended without merging it.',
+    about: 'Raises a merge card for the saved work of a run that has ended, if its branch lacks that work.',
     input: ofRun,
     result: runSchema,
     run: async (context, { runId }) => {
+      const isUndone = await isMergeUndone(context, runId);
       await context.changes.change(runId, (state) => {
+        if (isUndone) state.editRun({ mergedAs: null });
         if (!canOfferMerge(state))
           throw refused(state.run.veto ?? 'This run has no saved work that is waiting to be offered.');
         offerWhatIsLeft(state);
@@ -151,7 +162,8 @@ export const deliveryCommands = {
           throw badInput(
             `The work has no line ${each.line} in ${each.path}. See \`headcount review ${cardId}\`.`,
           );
-        comments.push({ ...each, code: oneLine(code, 200) });
+        const isSecret = detail.suspects?.some(({ kind, path }) => kind === 'secret' && path === each.path);
+        comments.push({ ...each, code: isSecret ? '' : oneLine(code, 200) });
       }
       const words = prompt('delivery/comments', { text, comments });
       const run = await context.changes.read(runId, (state) => ({ ...state.run }));

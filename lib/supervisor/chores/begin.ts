@@ -1,5 +1,6 @@
 import { begin } from '@/lib/supervisor/assignments/assignments';
 import { proposeRun } from '@/lib/supervisor/assignments/proposal';
+import { dropUndoneWork } from '@/lib/supervisor/delivery/undone';
 import { attachedTo, enclose } from '@/lib/supervisor/turn/attachments';
 import { guidedFoldersIn } from '@/lib/supervisor/turn/guides';
 import type { ChoreContext, ChoreWork } from './context';
@@ -20,7 +21,9 @@ export const beginRun: ChoreWork<'begin'> = async (context) => {
     team.repository ? files.trees.list(start) : [],
     attachedTo(services.db, run.id),
   ]);
+  const dropUndone = team.repository && !run.base ? await dropUndoneWork(context, base, start) : null;
   return (state) => {
+    dropUndone?.(state);
     state.editRun({ guidedFolders: guidedFoldersIn(paths) });
     // One who is briefed for the first time gets them then.
     const head = state.findAgent(run.head);

@@ -44,6 +44,10 @@ export function answerByPublishing(state: RunState, cardId: string, branch: stri
 export function chooseCommit(state: RunState, cardId: string, { message, keepCommits }: CommitChoice): void {
   const card = state.cards.get(cardId);
   const { detail } = card;
+  if (message && keepCommits)
+    throw badInput(
+      'The agents’ commits keep their own messages. Give a message, or keep them, but not both.',
+    );
   if (detail.kind === 'merge')
     state.cards.edit(card, { detail: { ...detail, message: message ?? detail.message, keepCommits } });
   else if (message || keepCommits)

@@ -1,4 +1,5 @@
 import { prompt } from '@/lib/core/prompt';
+import { oneLine } from '@/lib/core/text';
 import type { Agent } from '@/lib/supervisor/state/records';
 import type { RunState } from '@/lib/supervisor/state/state';
 import { deliver } from '@/lib/supervisor/team/inbox';
@@ -28,3 +29,9 @@ export function takeBackDenial(state: RunState): void {
   for (const agent of holdersOfWork(state))
     deliver(state, agent, prompt('delivery/merged-after-all'), 'never');
 }
+
+/** For a card that offers the same work again. */
+export const denialsOf = (state: RunState, commit: string): string[] =>
+  mergeCardsOf(state)
+    .filter(({ status, detail }) => status === 'denied' && detail.commit === commit)
+    .map(({ answer }) => `You turned this work down before${answer ? `: ${oneLine(answer, 300)}` : '.'}`);

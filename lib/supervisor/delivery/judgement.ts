@@ -60,6 +60,7 @@ export function denyWork(
 ): void {
   if (detail.assignmentId) return tellFate(state, detail, { fate: 'denied', reason, isWrong });
   if (isWrong) giveVerdict(state, 'fail', `Verdict: fail.${reason ? ` ${reason}` : ''}`);
+  else state.log(OWNER, HEADCOUNT, 'note', `Denied the work.${reason ? ` ${reason}` : ''}`);
   const top = topAssignment(state);
   if (!top || !isWrong || !modelAfterDenial(state, detail)) return setAside(state, reason);
   state.editRun({ outcome: null, report: null, commit: null, check: null, attempt: null });

@@ -27,5 +27,6 @@ export async function messageOn(context: ChoreContext, offer: Offer, from: strin
   const { message, assignmentId, title, commit } = offer;
   if (message) return message;
   const need = assignmentId ? title : await needBehind(context, from, commit);
-  return context.files.draftMessage(targetOf(context), { from, commit, need });
+  const isFix = context.run.plan.taskType === 'bugfix';
+  return context.files.draftMessage(targetOf(context), { from, commit, need, isFix });
 }

@@ -6,6 +6,7 @@ import type { RunState } from '@/lib/supervisor/state/state';
 import { straysFor } from '@/lib/supervisor/strays/card';
 import { resetCheckout } from '@/lib/supervisor/team/members';
 import { verdictOf } from '@/lib/verify/verdict';
+import { denialsOf } from './denial';
 import { noteCopy, tellFate, tellOwner } from './fate';
 import { forAgents, forOwner } from './holdout';
 import { modelAfterDenial } from './judgement';
@@ -115,7 +116,8 @@ export const offer: ChoreWork<'offer'> = async (context, errand) => {
     follow?.(state);
     // Only now, so that a copy whose check was cut short can be handed back again.
     if (errand.handedBack) noteCopy(state, errand.handedBack);
-    const shown = { ...detail, nextModel: modelAfterDenial(state, detail) };
+    const notes = [...new Set([...detail.notes, ...denialsOf(state, offered.commit)])];
+    const shown = { ...detail, notes, nextModel: modelAfterDenial(state, detail) };
     const recommendation = recommend(shown, wasJudgedWrong ? 'fail' : undefined);
     raiseCard(state, { title: titleOf(detail), recommendation, detail: shown });
   };

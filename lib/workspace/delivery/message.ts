@@ -1,4 +1,4 @@
-import { AGENT_NAME, splitAtNul } from '@/lib/workspace/git';
+import { AGENT_NAME } from '@/lib/workspace/git';
 import { AS_DELIVERED } from '@/lib/workspace/store/lineage';
 import type { Store } from '@/lib/workspace/store/store';
 import type { Target } from './merge';
@@ -18,25 +18,30 @@ export interface MessageSource {
   from: string;
   commit: string;
   need: string;
+  isFix: boolean;
 }
 
-/** The message of the agents' one commit, if they made just one and wrote it for a reader. */
-async function agentsMessage(store: Store, { from, commit }: MessageSource): Promise<string | null> {
-  const args = [
-    'rev-list',
-    '--no-commit-header',
-    '--format=%B%x00',
-    `--author=^${AGENT_NAME} <`,
-    commit,
-    `^${from}`,
-  ];
-  const messages = new Set(
-    splitAtNul(await store.git(args, { env: AS_DELIVERED })).map((message) => message.trim()),
-  );
-  const [message = ''] = messages;
+const linesIn = (shortstat: string): number =>
+  [...shortstat.matchAll(/(\d+) (?:insertion|deletion)/g)].reduce((sum, [, count]) => sum + Number(count), 0);
+
+function isFitToRead(message: string): boolean {
   const [subject = ''] = message.split('\n');
-  const isFit = messages.size === 1 && subject.split(/\s+/).length >= LEAST_WORDS && !SCRIBBLE.test(subject);
-  return isFit ? message : null;
+  return subject.split(/\s+/).length >= LEAST_WORDS && !SCRIBBLE.test(subject);
+}
+
+/** The message of the agents' largest commit that is written for a reader, if that is at least half of the work. */
+async function agentsMessage(store: Store, { from, commit }: MessageSource): Promise<string | null> {
+  const stats = ['--shortstat', '--no-renames'];
+  const own = ['log', '--no-merges', '--format=%x00%B%x00', `--author=^${AGENT_NAME} <`, ...stats];
+  const [, ...parts] = (await store.git([...own, commit, `^${from}`], { env: AS_DELIVERED })).split('\0');
+  const [largest] = parts
+    .flatMap((part, at) => (at % 2 ? [] : { message: part.trim(), lines: linesIn(parts[at + 1] ?? '') }))
+    .filter(({ message }) => isFitToRead(message))
+    .sort((a, b) => b.lines - a.lines);
+  if (!largest) return null;
+  return 2 * largest.lines >= linesIn(await store.git(['diff', ...stats, from, commit]))
+    ? largest.message
+    : null;
 }
 
 /** Indented lines are code or output, and stay as they are. */
@@ -46,11 +51,12 @@ const wrapped = (text: string): string =>
   );
 
 /** A need's first sentence is the subject. Its paragraphs are the body, if they say more than that. */
-export function messageFor(need: string, subjects: string[]): string {
+export function messageFor(need: string, subjects: string[], isFix = false): string {
   const text = need.trim().replace(POLITENESS, '').replace(/^#+ +/, '');
   const [first = ''] = text.split(/(?<=\w\w[.?!])\s|\n/, 1);
-  const subject = fitSubject(first.replace(/(,? please)?[?!:]$/i, ''), subjects);
-  const isWhole = subject.length >= first.length - ', please?'.length && !subject.endsWith('…');
+  const sentence = first.replace(/(,? please)?[.?!:]$/i, '').trim();
+  const subject = fitSubject(sentence, subjects, isFix);
+  const isWhole = subject.replace(/\.$/, '').endsWith(sentence.replace(/\s+/g, ' ').slice(-20).slice(1));
   const rest = (isWhole ? text.slice(first.length) : text).trim();
   const body =
     rest.length > BODY_LENGTH
@@ -64,7 +70,7 @@ export function messageFor(need: string, subjects: string[]): string {
 
 export async function draftMessage(store: Store, target: Target, source: MessageSource): Promise<string> {
   const [subjects, own] = await Promise.all([recentSubjects(target), agentsMessage(store, source)]);
-  if (!own) return messageFor(source.need, subjects);
+  if (!own) return messageFor(source.need, subjects, source.isFix);
   const [subject = '', ...body] = own.split('\n');
-  return [fitSubject(subject, subjects), body.join('\n').trim()].filter(Boolean).join('\n\n');
+  return [fitSubject(subject, subjects, source.isFix), body.join('\n').trim()].filter(Boolean).join('\n\n');
 }

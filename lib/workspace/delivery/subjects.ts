@@ -6,6 +6,7 @@ const SAMPLE = 30;
 const LENGTH = { usual: 72, least: 50, most: 100 };
 const PREFIX = /^([a-z]+(?:\([^)]*\))?!?): +/i;
 const TYPES = /^(build|chore|ci|docs|feat|fix|perf|refactor|revert|style|test)\b/i;
+const CLAUSE_END = /[,;:] | \(|(?<![,;:]) (?:when|because|so that|unless|instead of|without) /g;
 /** The first that matches a draft gives its type. */
 const CLUES: [string, RegExp][] = [
   ['fix', /^(fix|mend|repair|correct|handle|prevent|stop|avoid|resolve)\b/i],
@@ -35,7 +36,7 @@ const mostly = (texts: string[], holds: (text: string) => boolean): boolean =>
 const isConventional = (subject: string): boolean => PREFIX.test(subject) && TYPES.test(subject);
 
 /** Gives a draft the prefix, first letter, full stop and length that most of `subjects` have. */
-export function fitSubject(draft: string, subjects: string[]): string {
+export function fitSubject(draft: string, subjects: string[], isFix = false): string {
   const line = draft.trim().replace(/\s+/g, ' ');
   const own = PREFIX.exec(line)?.[1];
   const type = isConventional(line) ? own?.replace(TYPES, (word) => word.toLowerCase()) : undefined;
@@ -44,7 +45,7 @@ export function fitSubject(draft: string, subjects: string[]): string {
   const keepsOwn = own && !usesTypes && mostly(subjects, (subject) => PREFIX.test(subject));
   const words = (type || keepsOwn ? line.replace(PREFIX, '') : line).replace(/[. ]+$/, '');
   if (!words) return line;
-  const guess = CLUES.find(([, clue]) => clue.test(words))?.[0] ?? 'feat';
+  const guess = CLUES.find(([, clue]) => clue.test(words))?.[0] ?? (isFix ? 'fix' : 'feat');
   const prefix = usesTypes ? `${type ?? guess}: ` : keepsOwn ? `${own}: ` : '';
 
   const isLower = mostly(subjects, (subject) => /^\p{Ll}/u.test(subject.replace(PREFIX, '')));
@@ -63,12 +64,16 @@ function lengthOf(subjects: string[]): number {
   return Math.min(LENGTH.most, Math.max(LENGTH.least, lengths[Math.ceil(0.9 * lengths.length) - 1] ?? 0));
 }
 
-/** Ends after a whole word, and not on one that promises more. */
+/** Ends where a clause does. With none to end at, a little too long is better than half a thought. */
 function shorten(subject: string, length: number): string {
   if (subject.length <= length) return subject;
-  const space = subject.lastIndexOf(' ', length);
-  if (space < length / 2) return oneLine(subject, length);
-  return subject
-    .slice(0, space)
-    .replace(/([,;:.]| (an?|the|and|or|of|to|in|on|for|with|when|that|so|is))+$/, '');
+  const ends = Array.from(subject.matchAll(CLAUSE_END), ({ index }) => index);
+  const end = ends.findLast((at) => at <= length && at >= length / 2);
+  if (end) return subject.slice(0, end);
+  return subject.length <= LENGTH.most
+    ? subject
+    : `${subject
+        .slice(0, length - 1)
+        .replace(/ +\S*$/, '')
+        .toWellFormed()}…`;
 }
