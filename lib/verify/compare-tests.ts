@@ -1,6 +1,5 @@
-import type { TestResult } from '@/lib/workspace/types';
 import { failuresIn } from './excerpts';
-import type { Evidence } from './types';
+import type { Evidence, TestResult } from './types';
 
 type Status = TestResult['status'];
 

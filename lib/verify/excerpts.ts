@@ -1,6 +1,5 @@
 import { clip, oneLine } from '@/lib/core/text';
-import type { TestResult } from '@/lib/workspace/types';
-import type { Observation } from './types';
+import type { Observation, TestResult } from './types';
 
 // The parts of a failure that are worth reading: a test's error in one line, and a red run in a page.
 

@@ -2,9 +2,9 @@ import { oneLine, storable } from '@/lib/core/text';
 import { type Ran, runCommand } from '@/lib/workspace/checkout/command';
 import type { Room } from '@/lib/workspace/checkout/room';
 import { removeTree } from '@/lib/workspace/disk';
-import type { TestResult } from '@/lib/workspace/types';
 import { placeHooks, readRecords } from './runners/hooks';
 import { isNewBeside, REPORT_LIMIT, readReports } from './runners/test-reports';
+import type { TestResult } from './types';
 
 const NAME_LIMIT = 500;
 

@@ -1,4 +1,14 @@
-import type { TestResult } from '@/lib/workspace/types';
+export interface TestResult {
+  name: string;
+  /** `flaky` means that it failed, and passed when the runner tried it again. */
+  status: 'pass' | 'fail' | 'skip' | 'flaky';
+  /** Where it is written, from the top of the repository, if the runner says. */
+  file?: string;
+  /** The start of its error, when it failed: the message, then where it arose. */
+  failure?: string;
+  /** It stands for a whole file, package or suite: one that could not be loaded, or that names no tests. */
+  whole?: true;
+}
 
 export interface Referee {
   command: string;

@@ -1,8 +1,7 @@
 import { oneLine, plural } from '@/lib/core/text';
-import type { TestResult } from '@/lib/workspace/types';
 import { compareTests, isInFileOf } from './compare-tests';
 import { failuresIn, newestFailures, summaryOf } from './excerpts';
-import type { Check, Evidence, Observation } from './types';
+import type { Check, Evidence, Observation, TestResult } from './types';
 
 // What the evidence amounts to. Outcomes, ladders, cards, memory and rows all go by this, and by nothing else.
 

@@ -79,18 +79,6 @@ export interface Diff {
   truncated: boolean;
 }
 
-export interface TestResult {
-  name: string;
-  /** `flaky` means that it failed, and passed when the runner tried it again. */
-  status: 'pass' | 'fail' | 'skip' | 'flaky';
-  /** Where it is written, from the top of the repository, if the runner says. */
-  file?: string;
-  /** The start of its error, when it failed: the message, then where it arose. */
-  failure?: string;
-  /** It stands for a whole file, package or suite: one that could not be loaded, or that names no tests. */
-  whole?: true;
-}
-
 export interface Repository {
   /** The real path of its top folder. */
   path: string;
@@ -164,8 +152,6 @@ export interface TeamFiles extends Deliveries {
   instructions(commit: string): Promise<string | null>;
   /** The same for each folder on the way to `path`, outermost first and without the root. */
   instructionsFor(commit: string, path: string): Promise<{ path: string; text: string }[]>;
-  /** Names the tags and copied files that a room for this commit would get now. Throws if a file cannot be copied. */
-  extrasDigest(commit: string, environment: Environment): Promise<string>;
   /** A commit with the tree of `base` less these globs, and no history to find them in. */
   withhold(base: string, globs: string[]): Promise<string>;
   /** Replays the change from `from` to `work` as one commit on `onto`; the way back from `withhold`. */

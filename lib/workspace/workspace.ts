@@ -3,7 +3,6 @@ import path from 'node:path';
 import { badInput, refused } from '@/lib/core/problem';
 import { type AddressPolicy, isAnotherMachine } from './addresses';
 import { ensureCheckout, findCheckout, removeCheckout } from './checkout/checkout';
-import { extrasDigest } from './checkout/extras';
 import { cloneProject, updateIfCloned } from './clone';
 import { deliveriesFrom } from './delivery/delivery';
 import { settleAbandoned } from './delivery/landing/landing';
@@ -112,7 +111,6 @@ function teamFiles(
     },
     instructions: async (commit) => (await instructionsIn(store, commit, '.'))?.text ?? null,
     instructionsFor: (commit, file) => instructionsFor(store, commit, file),
-    extrasDigest: (commit, environment) => extrasDigest(store, commit, environment),
     withhold: (base, globs) => withhold(store, base, globs),
     transplant: (move) => transplant(store, move),
     withWorkshop: (use) => use({ store, sandbox }),

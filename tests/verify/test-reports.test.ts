@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { compareTests, joinRuns } from '@/lib/verify/compare-tests';
 import { parseReports } from '@/lib/verify/runners/test-reports';
-import type { TestResult } from '@/lib/workspace/types';
+import type { TestResult } from '@/lib/verify/types';
 import { tempDir } from '../support/folder';
 import { writeFiles } from '../support/repository';
 

@@ -2,9 +2,8 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { describeChecks } from '@/lib/cli/views/delivery';
 import { describeNoChange } from '@/lib/verify/compare-tests';
-import type { Check } from '@/lib/verify/types';
+import type { Check, TestResult } from '@/lib/verify/types';
 import { verdictOf } from '@/lib/verify/verdict';
-import type { TestResult } from '@/lib/workspace/types';
 
 const check = (result: Check['result'], tests?: Record<string, TestResult['status']>): Check => ({
   commit: 'abc',

@@ -51,7 +51,6 @@ test('tags that are added, moved or deleted reach checkouts in use, baselines an
   const repository = tagged();
   const environment = { setup: 'git describe > version', repository };
   const { team, target, base, hire, check } = await startTeam({}, { repository, environment });
-  const digest = await team.extrasDigest(base, environment);
   expect((await check('cat version')).output).toMatch(/^v1.0.0-1-g/);
 
   git(repository, 'tag', '--annotate', '--message', 'Second', 'v1.1.0');
@@ -59,7 +58,6 @@ test('tags that are added, moved or deleted reach checkouts in use, baselines an
   git(repository, 'tag', 'baseline');
   git(repository, 'tag', '--force', 'v1.0.0');
   expect((await check('cat version')).output).toBe('v1.1.0\n');
-  expect(await team.extrasDigest(base, environment)).not.toBe(digest);
   expect(await sh(await hire('lead'), 'git show-ref --tags -d')).toBe(
     git(repository, 'show-ref', '--tags', '-d'),
   );

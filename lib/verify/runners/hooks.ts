@@ -5,10 +5,10 @@ import { quote } from 'shell-quote';
 import { z } from 'zod';
 import { packagePath } from '@/lib/core/package-path';
 import { storable } from '@/lib/core/text';
+import type { TestResult } from '@/lib/verify/types';
 import type { Room } from '@/lib/workspace/checkout/room';
 import { isInside } from '@/lib/workspace/disk';
 import { NODE } from '@/lib/workspace/sandbox/mounts';
-import type { TestResult } from '@/lib/workspace/types';
 
 const HOOKS = packagePath('lib/verify/runners/hooks');
 /** Programs that hooks/shim.sh stands in front of, where they are installed. */

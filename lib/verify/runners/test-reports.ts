@@ -6,10 +6,10 @@ import { execa } from 'execa';
 import { Parser as XmlParser } from 'htmlparser2';
 import { type Result, Parser as TapParser } from 'tap-parser';
 import { storable } from '@/lib/core/text';
+import type { TestResult } from '@/lib/verify/types';
 import type { Room } from '@/lib/workspace/checkout/room';
 import { splitAtNul } from '@/lib/workspace/git';
 import { shallowPart } from '@/lib/workspace/markup';
-import type { TestResult } from '@/lib/workspace/types';
 
 export const REPORT_LIMIT = 20_000_000;
 const FAILURE_LIMIT = 1000;
