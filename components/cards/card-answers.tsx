@@ -15,8 +15,8 @@ export interface AnswerProps extends Decidable {
   approveLabel: string;
   denyLabel?: string;
   amountLabel?: string;
-  /** With this, a denial asks whether the work is wrong, and this says what follows if it is. */
-  wrongHint?: string;
+  /** With this, a denial asks whether the work is wrong, and `hint` says what follows if it is. */
+  wrong?: { hint: string; isDefault: boolean };
   /** What approving is bound to, kept in view beside the button. */
   terms?: ReactNode;
   /** Sent with the approval. Until it has some text there is nothing to approve. */
@@ -91,25 +91,25 @@ function Denial({
   card,
   onDecided,
   denyLabel = 'Deny',
-  wrongHint,
+  wrong,
   onBack,
 }: AnswerProps & { onBack: () => void }) {
-  const [wrong, setWrong] = useState(false);
+  const [isWrong, setWrong] = useState(wrong?.isDefault ?? false);
   return (
     <Form
-      action={(data) => deny({ cardId: card.id, reason: optionalTextOf(data, 'reason'), wrong })}
+      action={(data) => deny({ cardId: card.id, reason: optionalTextOf(data, 'reason'), wrong: isWrong })}
       onDone={onDecided}
       className="contents"
     >
       <FormError />
-      {wrongHint && (
+      {wrong && (
         <div role="radiogroup" aria-label="Why" className="grid gap-2 sm:grid-cols-2">
-          <Choice name={card.id} checked={!wrong} onChange={() => setWrong(false)}>
-            <span className="font-medium">Not wanted</span>{' '}
+          <Choice name={card.id} checked={!isWrong} onChange={() => setWrong(false)}>
+            <span className="block font-medium">Not wanted</span>{' '}
             <span className="text-muted">It counts against no model.</span>
           </Choice>
-          <Choice name={card.id} checked={wrong} onChange={() => setWrong(true)}>
-            <span className="font-medium">Wrong</span> <span className="text-muted">{wrongHint}</span>
+          <Choice name={card.id} checked={isWrong} onChange={() => setWrong(true)}>
+            <span className="block font-medium">Wrong</span> <span className="text-muted">{wrong.hint}</span>
           </Choice>
         </div>
       )}

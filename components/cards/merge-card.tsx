@@ -8,7 +8,7 @@ import { useDraft } from '@/components/ui/use-draft';
 import { Commenting, type LineComment } from '@/components/work/line-comments';
 import { OwnerCopy } from '@/components/work/owner-copy';
 import { RefereeResults } from '@/components/work/referee-results';
-import { StraysOnCard } from '@/components/work/strays';
+import { LeftOut, Suspects } from '@/components/work/strays';
 import { CardDiff } from '@/components/work/work-diff';
 import type { CommitChoice } from '@/lib/supervisor/delivery/types';
 import { checksToJudge, verdictOf } from '@/lib/verify/verdict';
@@ -45,41 +45,43 @@ export function MergeCard({ detail, onDecided, ...given }: CardProps<'merge'>) {
     <CardFrame
       {...frame}
       approveLabel={asksAboutChecks ? 'They are right: merge' : 'Merge'}
-      wrongHint={wrongHint}
+      wrong={{ hint: wrongHint, isDefault: asksAboutChecks }}
       commit={choice}
       terms={terms}
     >
-      <StraysOnCard runId={frame.card.runId} strays={detail} />
-      <ForOwners>
-        <div className="flex flex-wrap gap-2">
-          <MergeAlternatives
-            {...frame}
-            commit={choice}
-            comments={comments.filter(({ text }) => text.trim())}
-          />
-          <OwnerCopy runId={frame.card.runId} onChanged={frame.onDecided} />
-        </div>
-      </ForOwners>
-      {notes.length > 0 && <Callout>{notes.join(' ')}</Callout>}
-      {conflicts.length > 0 && (
-        <Callout tone="warn" className="wrap-anywhere">
-          It conflicts with {branch} in {conflicts.join(', ')}.
-        </Callout>
-      )}
-      {before || after ? (
-        <RefereeResults before={before} after={after} />
-      ) : (
-        <Callout tone="warn">No referee checked this work, so it is unverified.</Callout>
-      )}
-      <Disclosure
-        summary={assignmentId ? 'Evidence and verdict' : 'The team’s own account'}
-        open={!!assignmentId}
-      >
-        <Markdown text={report} />
-      </Disclosure>
-      <CommitFields choice={choice} onChange={isOwner ? setChoice : undefined} />
+      <Suspects strays={detail} />
       <Commenting value={isOwner ? { comments, setComments } : null}>
-        <CardDiff cardId={frame.card.id} first={checksToJudge(detail)} />
+        <CardDiff cardId={frame.card.id} checks={checksToJudge(detail)} inSource={after?.inSource}>
+          <ForOwners>
+            <div className="flex flex-wrap gap-2">
+              <MergeAlternatives
+                {...frame}
+                commit={choice}
+                comments={comments.filter(({ text }) => text.trim())}
+              />
+              <OwnerCopy runId={frame.card.runId} onChanged={frame.onDecided} />
+            </div>
+          </ForOwners>
+          <LeftOut runId={frame.card.runId} strays={detail} />
+          {notes.length > 0 && <Callout>{notes.join(' ')}</Callout>}
+          {conflicts.length > 0 && (
+            <Callout tone="warn" className="wrap-anywhere">
+              It conflicts with {branch} in {conflicts.join(', ')}.
+            </Callout>
+          )}
+          {before || after ? (
+            <RefereeResults before={before} after={after} />
+          ) : (
+            <Callout tone="warn">No referee checked this work, so it is unverified.</Callout>
+          )}
+          <Disclosure
+            summary={assignmentId ? 'Evidence and verdict' : 'The team’s own account'}
+            open={!!assignmentId}
+          >
+            <Markdown text={report} />
+          </Disclosure>
+          <CommitFields choice={choice} onChange={isOwner ? setChoice : undefined} />
+        </CardDiff>
       </Commenting>
     </CardFrame>
   );

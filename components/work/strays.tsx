@@ -65,36 +65,36 @@ function LeftOutFiles({
   );
 }
 
-/** What a merge card's commit holds and should not, and what it lacks. */
-export function StraysOnCard({ runId, strays }: { runId: string; strays: CardStrays }) {
-  const { suspects = [], replies = [], leftOut = [] } = strays;
-  const files = <LeftOutFiles runId={runId} leftOut={leftOut} />;
+/** What a merge card's commit holds and should not. */
+export function Suspects({ strays: { suspects = [], replies = [] } }: { strays: CardStrays }) {
+  if (suspects.length === 0) return null;
   return (
-    <>
-      {suspects.length > 0 && (
-        <Callout tone="bad" role="group" aria-label="Should not be in the commit" className="wrap-anywhere">
-          <p className="font-medium">In the commit, and probably should not be</p>
-          <ul className="mt-1 list-disc pl-4">
-            {describeSuspects(suspects).map((line) => (
-              <li key={line}>{line}</li>
-            ))}
-          </ul>
-          {replies.map(({ handle, text }) => (
-            <p key={handle} className="mt-1 text-muted">
-              @{handle} says: {text}
-            </p>
-          ))}
-        </Callout>
-      )}
-      {leftOut.some(hasFiles) ? (
-        <Callout role="group" aria-label="Not in the commit">
-          <p className="mb-1 font-medium">Not in the commit</p>
-          {files}
-        </Callout>
-      ) : (
-        leftOut.length > 0 && files
-      )}
-    </>
+    <Callout tone="bad" role="group" aria-label="Should not be in the commit" className="wrap-anywhere">
+      <p className="font-medium">In the commit, and probably should not be</p>
+      <ul className="mt-1 list-disc pl-4">
+        {describeSuspects(suspects).map((line) => (
+          <li key={line}>{line}</li>
+        ))}
+      </ul>
+      {replies.map(({ handle, text }) => (
+        <p key={handle} className="mt-1 text-muted">
+          @{handle} says: {text}
+        </p>
+      ))}
+    </Callout>
+  );
+}
+
+/** What a merge card's commit lacks. */
+export function LeftOut({ runId, strays: { leftOut = [] } }: { runId: string; strays: CardStrays }) {
+  if (leftOut.length === 0) return null;
+  const files = <LeftOutFiles runId={runId} leftOut={leftOut} />;
+  if (!leftOut.some(hasFiles)) return files;
+  return (
+    <Callout role="group" aria-label="Not in the commit">
+      <p className="mb-1 font-medium">Not in the commit</p>
+      {files}
+    </Callout>
   );
 }
 

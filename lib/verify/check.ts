@@ -87,9 +87,9 @@ export async function checkWork(job: Job, { base, before, commit, isQuestion }: 
     return { ...(await runUntilSure(job, before, await putBack())), commit, changed, restored: [] };
   }
   const after = await runUntilSure(job, before, commit);
-  const { restored, loosened, putBack } = await compare(after);
-  const check = { ...after, commit, changed, restored, loosened };
-  if (restored.length === 0 || isRed(before, after)) return check;
+  const { putBack, ...checks } = await compare(after);
+  const check = { ...after, commit, changed, ...checks };
+  if (checks.restored.length === 0 || isRed(before, after)) return check;
   const withBaseChecks = await runUntilSure(job, before, await putBack());
   return withBaseChecks.result === 'broken' ? { ...check, ...withBaseChecks } : { ...check, withBaseChecks };
 }

@@ -59,6 +59,8 @@ export interface Check extends Observation {
   restored: string[];
   /** Those of them in which the work took something away, or added a way round it. */
   loosened?: string[];
+  /** Those of them that are the product's source, with doctests or inline tests in it. */
+  inSource?: string[];
   withBaseChecks?: Observation;
 }
 

@@ -91,6 +91,9 @@ function differenceIn(
     : [{ ...change, kind: part?.kind ?? 'tests', had: linesOf(had), has: linesOf(has), mended }];
 }
 
+const holdsInlineTests = ({ kind, mended, had, has }: Difference): boolean =>
+  kind === 'tests' && mended !== undefined && had.length + has.length > 0;
+
 function loosenedAmong(differences: Difference[]): string[] {
   // Across files, so that a test which has only moved is not lost.
   const dropped = beyond(differences.flatMap(({ has }) => has));
@@ -165,6 +168,7 @@ export async function compareChecks({ store, referee, environment }: Job, compar
   return {
     restored: differences.map(({ path }) => path).sort(),
     loosened: loosenedAmong(differences).sort(),
+    inSource: differences.filter(holdsInlineTests).map(({ path }) => path),
     putBack: () => commitWithout(store, commit, differences),
   };
 }
