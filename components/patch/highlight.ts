@@ -1,6 +1,7 @@
-import { refractor } from 'refractor';
 import jsx from 'refractor/lang/jsx.js';
 import tsx from 'refractor/lang/tsx.js';
+// Through the package's index, the bundler skips this module and the languages that it registers.
+import { refractor } from 'refractor/lib/common.js';
 import './highlight.css';
 
 refractor.register(jsx);
