@@ -10,7 +10,7 @@ import { MergeCard } from './merge-card';
 import { CommandCard, HostCard, LeaveCard } from './permission-cards';
 import { PlanCard } from './plan-card';
 import { QuestionCard } from './question-card';
-import { LoopCard, RetryCard } from './trouble-cards';
+import { GapCard, LoopCard, RetryCard } from './trouble-cards';
 
 /** Its return type makes a kind of card with no case here a type error. */
 export function CardOfKind({ models, ...frame }: Decidable & { models: ModelChoice[] }): ReactElement {
@@ -32,6 +32,7 @@ export function CardOfKind({ models, ...frame }: Decidable & { models: ModelChoi
     case 'loop':
       return <LoopCard {...frame} detail={detail} />;
     case 'retry':
+      if (detail.isGap) return <GapCard {...frame} detail={detail} />;
       return <RetryCard {...frame} detail={detail} />;
     case 'leave':
       return <LeaveCard {...frame} detail={detail} />;

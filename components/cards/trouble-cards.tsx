@@ -14,26 +14,59 @@ export function LoopCard({ detail: { handle }, ...frame }: CardProps<'loop'>) {
   );
 }
 
-export function RetryCard({ detail: { cause, isGap }, ...frame }: CardProps<'retry'>) {
-  const [goesOn, setGoesOn] = useState(false);
+export function RetryCard({ detail: { cause }, ...frame }: CardProps<'retry'>) {
   return (
-    <CardFrame
-      {...frame}
-      approveLabel={goesOn ? 'Go on' : 'Try again'}
-      denyLabel="Give up"
-      answer={goesOn ? 'go-on' : undefined}
-    >
-      {isGap && (
-        <div role="radiogroup" aria-label="Choices" className="grid gap-2 sm:grid-cols-2">
-          <Choice name={frame.card.id} checked={!goesOn} onChange={() => setGoesOn(false)}>
-            I have mended the project
-          </Choice>
-          <Choice name={frame.card.id} checked={goesOn} onChange={() => setGoesOn(true)}>
-            The code is at fault: go on as it is
-          </Choice>
-        </div>
-      )}
+    <CardFrame {...frame} approveLabel="Try again" denyLabel="Give up">
       {!frame.card.title.includes(cause) && <CodeBlock>{cause}</CodeBlock>}
+    </CardFrame>
+  );
+}
+
+const MENDED = {
+  answer: undefined,
+  label: 'I have mended the project',
+  hint: 'The check runs again.',
+  button: 'Try again',
+};
+const GO_ON = {
+  answer: 'go-on',
+  label: 'The code is at fault',
+  hint: 'The run goes on as it is.',
+  button: 'Go on',
+};
+const copyIn = (files: string[]) => ({
+  answer: 'copy',
+  label: `Copy in ${files.join(', ')}`,
+  hint: 'From now on, into every checkout, where agents can read it.',
+  button: 'Copy and try again',
+});
+
+/** The tests seem to lack something, such as an ignored file or a host. */
+export function GapCard({ detail: { cause, ignoredFiles }, ...frame }: CardProps<'retry'>) {
+  const { card } = frame;
+  const first = ignoredFiles ? copyIn(ignoredFiles) : MENDED;
+  const cures = [...new Set([first, MENDED, GO_ON])];
+  const [chosen, choose] = useState(first);
+  // The title holds the start of the advice, and the referee's output follows it.
+  const [advice = '', ...rest] = cause.split('\n\n');
+  const untold = advice.split(/(?<=\.) /).filter((sentence) => !card.title.includes(sentence));
+  return (
+    <CardFrame {...frame} approveLabel={chosen.button} denyLabel="Give up" answer={chosen.answer}>
+      {untold.length > 0 && <p className="wrap-anywhere">{untold.join(' ')}</p>}
+      <div role="radiogroup" aria-label="Choices" className="grid gap-2 sm:auto-cols-fr sm:grid-flow-col">
+        {cures.map((cure) => (
+          <Choice
+            key={cure.label}
+            name={card.id}
+            checked={cure.answer === chosen.answer}
+            onChange={() => choose(cure)}
+          >
+            <span className="wrap-anywhere block font-medium">{cure.label}</span>{' '}
+            <span className="text-muted">{cure.hint}</span>
+          </Choice>
+        ))}
+      </div>
+      {rest.length > 0 && <CodeBlock>{rest.join('\n\n')}</CodeBlock>}
     </CardFrame>
   );
 }
