@@ -17,6 +17,8 @@ export interface AnswerProps extends Decidable {
   amountLabel?: string;
   /** With this, a denial asks whether the work is wrong, and `hint` says what follows if it is. */
   wrong?: { hint: string; isDefault: boolean };
+  /** Shown above a denial, and outside its form. */
+  denyWarning?: ReactNode;
   /** What approving is bound to, kept in view beside the button. */
   terms?: ReactNode;
   /** Sent with the approval. Until it has some text there is nothing to approve. */
@@ -132,7 +134,10 @@ function Denial({
 export function CardAnswers(props: AnswerProps) {
   const [denying, setDenying] = useState(false);
   return denying ? (
-    <Denial {...props} onBack={() => setDenying(false)} />
+    <>
+      {props.denyWarning}
+      <Denial {...props} onBack={() => setDenying(false)} />
+    </>
   ) : (
     <Approval {...props} onDeny={() => setDenying(true)} />
   );

@@ -24,37 +24,36 @@ const PUBLISHING = [
   },
 ];
 
-/** The answers to a merge card other than yes and no. */
-export function MergeAlternatives({
-  card,
-  onDecided,
-  comments,
-  commit,
-}: Decidable & { comments: LineComment[]; commit: CommitChoice }) {
-  const cardId = card.id;
+export function SendBack({ card, onDecided, comments }: Decidable & { comments: LineComment[] }) {
   const counted = plural(comments.length, 'comment');
   return (
+    <FormDialog
+      trigger={
+        <Button size="small" variant={comments.length > 0 ? 'primary' : undefined}>
+          <Undo2 /> Send back{comments.length > 0 && ` with ${counted}`}
+        </Button>
+      }
+      title="Send this work back"
+      description={
+        comments.length > 0
+          ? `The team gets your ${counted} on lines, and goes on within the cap. If the run has ended, you approve a new cap first.`
+          : 'The team goes on within the cap, or under a new one if the run has ended. To comment on a line, press its number in the diff first.'
+      }
+      submitLabel="Send back"
+      action={(data) => sendBack({ cardId: card.id, text: textOf(data, 'text'), comments })}
+      onDone={onDecided}
+    >
+      <Field label="What should change">
+        <Textarea name="text" className="min-h-20" />
+      </Field>
+    </FormDialog>
+  );
+}
+
+/** The answers that leave the work on a branch of its own. */
+export function Publish({ card, onDecided, commit }: Decidable & { commit: CommitChoice }) {
+  return (
     <>
-      <FormDialog
-        trigger={
-          <Button size="small" variant={comments.length > 0 ? 'primary' : undefined}>
-            <Undo2 /> Send back{comments.length > 0 && ` with ${counted}`}
-          </Button>
-        }
-        title="Send this work back"
-        description={
-          comments.length > 0
-            ? `The team gets your ${counted} on lines, and goes on within the cap. If the run has ended, you approve a new cap first.`
-            : 'The team goes on within the cap, or under a new one if the run has ended. To comment on a line, press its number in the diff first.'
-        }
-        submitLabel="Send back"
-        action={(data) => sendBack({ cardId, text: textOf(data, 'text'), comments })}
-        onDone={onDecided}
-      >
-        <Field label="What should change">
-          <Textarea name="text" className="min-h-20" />
-        </Field>
-      </FormDialog>
       {PUBLISHING.map(({ label, Icon, description, pullRequest }) => (
         <FormDialog
           key={label}
@@ -67,7 +66,7 @@ export function MergeAlternatives({
           description={description}
           submitLabel={label}
           action={(data) =>
-            publish({ cardId, branch: optionalTextOf(data, 'branch'), pullRequest, ...commit })
+            publish({ cardId: card.id, branch: optionalTextOf(data, 'branch'), pullRequest, ...commit })
           }
           onDone={onDecided}
         >

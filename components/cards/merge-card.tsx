@@ -2,7 +2,7 @@ import { ForOwners, useIsOwner } from '@/components/access/role';
 import { Callout } from '@/components/ui/callout';
 import { Code } from '@/components/ui/code';
 import { Disclosure } from '@/components/ui/disclosure';
-import { shortCommit } from '@/components/ui/format';
+import { formatModel, shortCommit } from '@/components/ui/format';
 import { Markdown } from '@/components/ui/markdown';
 import { useDraft } from '@/components/ui/use-draft';
 import { Commenting, type LineComment } from '@/components/work/line-comments';
@@ -15,10 +15,10 @@ import { checksToJudge, verdictOf } from '@/lib/verify/verdict';
 import { CardFrame } from './card-frame';
 import type { CardProps, Decidable } from './card-props';
 import { CommitFields } from './commit-fields';
-import { MergeAlternatives } from './merge-alternatives';
+import { Publish, SendBack } from './merge-alternatives';
 
 export function MergeCard({ detail, onDecided, ...given }: CardProps<'merge'>) {
-  const { commit, branch, before, after, report, notes, conflicts, assignmentId } = detail;
+  const { commit, branch, before, after, report, notes, conflicts, assignmentId, nextModel } = detail;
   const [typedComments, setComments] = useDraft<LineComment[]>(`${given.card.id}/comments`);
   const [typedChoice, setChoice] = useDraft<Required<CommitChoice>>(`${given.card.id}/commit`);
   const comments = typedComments ?? [];
@@ -35,7 +35,17 @@ export function MergeCard({ detail, onDecided, ...given }: CardProps<'merge'>) {
   };
   const isOwner = useIsOwner();
   const asksAboutChecks = verdictOf(detail).result === 'checks-changed';
-  const wrongHint = `It counts as a failure${asksAboutChecks && !assignmentId ? ', and any next model on the ladder tries' : ''}.`;
+  const sendBack = <SendBack {...frame} comments={comments.filter(({ text }) => text.trim())} />;
+  const wrong = {
+    hint: `It counts as a failure${nextModel ? `, and ${formatModel(nextModel)} tries next` : ''}.`,
+    isDefault: asksAboutChecks,
+  };
+  const denyWarning = !nextModel && !assignmentId && (
+    <div className="flex items-center justify-between gap-2">
+      <p>Denying ends the job. Send back gets a fix.</p>
+      {sendBack}
+    </div>
+  );
   const terms = (
     <>
       Merges exactly the files of <Code>{shortCommit(commit)}</Code> into <Code>{branch}</Code>
@@ -45,7 +55,8 @@ export function MergeCard({ detail, onDecided, ...given }: CardProps<'merge'>) {
     <CardFrame
       {...frame}
       approveLabel={asksAboutChecks ? 'They are right: merge' : 'Merge'}
-      wrong={{ hint: wrongHint, isDefault: asksAboutChecks }}
+      wrong={wrong}
+      denyWarning={denyWarning}
       commit={choice}
       terms={terms}
     >
@@ -54,11 +65,8 @@ export function MergeCard({ detail, onDecided, ...given }: CardProps<'merge'>) {
         <CardDiff cardId={frame.card.id} checks={checksToJudge(detail)} inSource={after?.inSource}>
           <ForOwners>
             <div className="flex flex-wrap gap-2">
-              <MergeAlternatives
-                {...frame}
-                commit={choice}
-                comments={comments.filter(({ text }) => text.trim())}
-              />
+              {sendBack}
+              <Publish {...frame} commit={choice} />
               <OwnerCopy runId={frame.card.runId} onChanged={frame.onDecided} />
             </div>
           </ForOwners>

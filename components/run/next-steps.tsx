@@ -10,7 +10,6 @@ import { Panel } from '@/components/ui/page';
 import { useAction } from '@/components/ui/use-action';
 import { hasEnded } from '@/lib/core/words';
 import { deployState, isLive } from '@/lib/supervisor/delivery/wording';
-import { verdictOf } from '@/lib/verify/verdict';
 import type { RunProps } from './run-props';
 
 /** Hidden while a card above it is loading, since that card will push it down. */
@@ -29,11 +28,6 @@ export function NextSteps({ run, onChanged }: RunProps) {
   const runId = run.id;
   const { published, deploy } = run.delivery ?? {};
   const isAsked = run.cards.some(({ kind, status }) => kind === 'deploy' && status === 'open');
-  // That card asks the same question, with the checks to judge it by.
-  const isJudging = run.cards.some(
-    ({ detail, status }) =>
-      status === 'open' && detail.kind === 'merge' && verdictOf(detail).result === 'checks-changed',
-  );
   const button = (label: string, command: () => ReturnType<typeof verdict>) => (
     <ForOwners>
       <Button size="small" disabled={action.pending} onClick={() => action.run(command, onChanged)}>
@@ -89,7 +83,7 @@ export function NextSteps({ run, onChanged }: RunProps) {
           {button('Offer merge', () => offerMerge({ runId }))}
         </Step>
       )}
-      {run.canGiveVerdict && !isJudging && (
+      {run.canGiveVerdict && (
         <ForOwners>
           <Step text="Did this meet the need? Your verdict teaches the planner.">
             {button('Pass', () => verdict({ runId, verdict: 'pass' }))}
