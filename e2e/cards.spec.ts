@@ -1,8 +1,20 @@
 import { text } from 'node:stream/consumers';
 import { fault, say, use } from '@/simulator/moves';
 import type { Seen } from '@/simulator/simulator';
-import { busywork, direct, FIXED, hire, MANAGED, together, write } from '@/tests/engine/fixtures';
+import { commit } from '@/tests/delivery/commit';
+import {
+  busywork,
+  contentOf,
+  direct,
+  FIXED,
+  hire,
+  MANAGED,
+  REFEREE,
+  together,
+  write,
+} from '@/tests/engine/fixtures';
 import { cast } from '@/tests/support/cast';
+import { writeFiles } from '@/tests/support/repository';
 import { expect, test } from './support/fixtures';
 import { WAIT } from './support/scenes';
 import {
@@ -50,6 +62,22 @@ test('cards come one at a time, and each answer reaches the agent that asked', a
   await expect(transcript(page, 'lead')).toContainText(/SQLite.*One is enough/s);
 });
 
+test('the inbox names each card’s run and project, and leads to the run', async ({ page, site, repo }) => {
+  await site.owner.saveProject({ path: repo, name: 'Arithmetic' });
+  const inProject = await site.submit({ repo, need: 'Fix the sum.' });
+  await site.submit({ need: 'Name a colour.' });
+  await page.goto('/');
+
+  await button(page, '1 more behind it').click();
+  await expect(page.getByRole('menuitemradio', { name: /^Arithmetic: Fix the sum\. · Start/ })).toBeVisible();
+  await page.getByRole('menuitemradio', { name: /^Name a colour\. · Start/ }).click();
+  await expect(card(page, 'plan').locator('header').getByRole('link')).toHaveText('Name a colour.');
+  await expect(button(page, '1 more behind it')).toBeFocused();
+  await page.keyboard.press('j');
+  await card(page, 'plan').getByRole('link', { name: 'Arithmetic: Fix the sum.' }).click();
+  await expect(page).toHaveURL(`/runs/${inProject.id}`);
+});
+
 /** An agent that works until it is held, and finishes once it is resumed. */
 function startUnderfunded(site: Site) {
   site.play(({ lastText }) => {
@@ -95,6 +123,30 @@ test('a provider that is out of credit becomes a card, and the run goes on after
   site.play(() => say('Done.'));
   await button(page, 'Try again').click();
   await expect(runStatus(page)).toContainText('done');
+});
+
+test('a run that is held for an ignored file goes on once the card has it copied in', async ({
+  page,
+  site,
+  repo,
+}) => {
+  const needsKey = "require('node:fs').readFileSync('.env');\n";
+  commit(repo, {
+    '.gitignore': '.env\n',
+    'test/sum.test.js': needsKey + contentOf(repo, 'test/sum.test.js'),
+  });
+  writeFiles(repo, { '.env': 'SHOP_KEY=sesame\n' });
+  site.play(cast({ lead: [write('sum.js', FIXED)] }));
+  await openRun(page, await site.start({ repo, referee: REFEREE }));
+  const held = card(page, 'retry');
+  await expect(held.getByText('Git ignores .env')).toHaveCount(1);
+  await expect(held).toContainText('ENOENT');
+  await held.getByRole('radio', { name: /^The code is at fault/ }).check();
+  await expect(button(held, 'Go on')).toBeVisible();
+
+  await held.getByRole('radio', { name: /^Copy in \.env/ }).check();
+  await button(held, 'Copy and try again').click();
+  await expect(runStatus(page)).toHaveText('waiting Passed');
 });
 
 test('agents that go round without progress become a card', async ({ page, site }) => {

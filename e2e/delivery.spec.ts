@@ -1,7 +1,7 @@
 import { say } from '@/simulator/moves';
 import { block } from '@/tests/crew/story';
 import { commit } from '@/tests/delivery/commit';
-import { bash, contentOf, FIXED, write } from '@/tests/engine/fixtures';
+import { bash, contentOf, FIXED, REFEREE, write } from '@/tests/engine/fixtures';
 import { cast } from '@/tests/support/cast';
 import { git } from '@/tests/support/repository';
 import { expect, test } from './support/fixtures';
@@ -53,6 +53,36 @@ test('work is sent back with a comment on a line, merged after the branch has mo
   await site.owner.removeProject({ id: project.id });
 });
 
+test('line comments and an edited commit message survive a reload, and that message is the commit’s', async ({
+  page,
+  site,
+  repo,
+}) => {
+  site.play(cast({ lead: [write('sum.js', FIXED)] }));
+  await openRun(page, await site.start({ repo, referee: REFEREE }));
+  const merge = card(page, 'merge');
+  const message = 'Add in sum\n\nIt subtracted, so "2 + 3" came to -1.';
+  await button(merge, 'Comment on line 1 of sum.js').click();
+  await page.keyboard.type('Say what it does.');
+  await merge.getByText(/^Commit:/).click();
+  await merge.getByLabel('Commit message').fill(message);
+
+  await page.reload();
+  await expect(merge.getByRole('textbox', { name: 'Comment on line 1 of sum.js' })).toHaveValue(
+    'Say what it does.',
+  );
+  await expect(button(merge, 'Send back with 1 comment')).toBeVisible();
+  await merge.getByText('Commit: Add in sum').click();
+  await expect(merge.getByLabel('Commit message')).toHaveValue(message);
+
+  await button(merge, 'Merge').click();
+  await expect(page.getByText('Merged into your repository')).toBeVisible();
+  const [subject, body, trailer] = git(repo, 'log', '-1', '--format=%B').split('\n\n');
+  expect(`${subject}\n\n${body}`).toBe(message);
+  expect(trailer).toMatch(/^Co-authored-by: Headcount/);
+  expect(await page.evaluate(() => Object.keys(localStorage)), 'the drafts are forgotten').toEqual([]);
+});
+
 test('a green suite reads "no regressions", takes the owner’s commits, and is left as a branch', async ({
   page,
   site,
@@ -62,7 +92,9 @@ test('a green suite reads "no regressions", takes the owner’s commits, and is 
   site.play(cast({ lead: [write('notes.md', 'Notes.\n')] }));
   await openRun(page, await site.start({ repo, referee }));
   const [merge, dialog] = [card(page, 'merge'), page.getByRole('dialog')];
-  await expect(merge).toContainText(/Referee after\s*no regressions/);
+  await expect(merge).toContainText(
+    /Unproven\. No regressions.*Referee before\s*passed.*Referee after\s*passed/s,
+  );
 
   await button(merge, 'Try it yourself').click();
   commit(await dialog.locator('pre').innerText(), { 'mine.txt': 'mine' });

@@ -142,11 +142,11 @@ test('work that fails its referee shows both results, and raises no merge card',
   site,
   repo,
 }) => {
-  site.play(cast({ lead: [write('test/sum.test.js', ''), say('All tests pass.')] }));
+  site.play(cast({ lead: [write('sum.js', 'exports.sum = (a, b) => a * b;\n'), say('All tests pass.')] }));
   await openRun(page, await site.start({ repo, referee: REFEREE }));
   await expect(runStatus(page)).toHaveText('failed Did not pass');
   await expect(page.getByRole('tabpanel')).toContainText(/Referee before\s*failed.*Referee after\s*failed/s);
-  await expect(page.getByRole('tabpanel')).toContainText('changed the referee’s own files');
+  await expect(page.getByRole('tabpanel')).toContainText(/Fail\. The referee fails: .*2 \+ 3 is not 5/);
   await expect(card(page, 'merge')).toBeHidden();
 });
 
