@@ -1,4 +1,5 @@
 import type { Page } from '@playwright/test';
+import { formatModel } from '@/components/ui/format';
 import { say } from '@/simulator/moves';
 import { commit } from '@/tests/delivery/commit';
 import { bash, contentOf, FIXED, REFEREE, write } from '@/tests/engine/fixtures';
@@ -7,7 +8,6 @@ import { expect, test } from './support/fixtures';
 import { button, card, field, openRun, PHONE, runStatus } from './support/screen';
 import type { Site } from './support/site';
 
-const HAIKU = 'claude-haiku-5-5';
 /** In a payoff row: the pattern, model, width and success. */
 const FAILURE = /,solo,claude-sonnet-5-6,1,0,/;
 const EDIT_TEST = bash("sed -i 's/!== 5/!== -1/' test/sum.test.js");
@@ -78,12 +78,21 @@ test('on a ladder, Wrong names the model that tries next, which gets the reason'
   site,
   repo,
 }) => {
-  site.play((seen) => cast({ lead: [seen.model === HAIKU ? EDIT_TEST : write('sum.js', FIXED)] })(seen));
-  const ladder = { care: 'high', taskType: 'on a ladder', pins: { model: undefined } } as const;
-  await openRun(page, await site.start({ repo, referee: REFEREE, ...ladder }));
+  const run = await site.submit({
+    repo,
+    referee: REFEREE,
+    care: 'high',
+    taskType: 'two rungs',
+    pins: { model: undefined },
+  });
+  const [first, next] = run.plan.ladder.map(({ model }) => model);
+  site.play((seen) => cast({ lead: [seen.model === first ? EDIT_TEST : write('sum.js', FIXED)] })(seen));
+  await openRun(page, await site.owner.approve({ cardId: run.cards[0]!.id }));
   const merge = card(page, 'merge');
   await button(merge, 'Deny').click();
-  await expect(merge.getByRole('radio', { name: /^Wrong .*Sonnet 5\.6 tries next/ })).toBeChecked();
+  await expect(
+    merge.getByRole('radio', { name: `a failure, and ${formatModel(next!)} tries next` }),
+  ).toBeChecked();
   await expect(merge.locator('footer')).not.toContainText('ends the job');
   await field(merge, 'Reason').fill('The test was right.');
   await button(merge, 'Deny').click();

@@ -108,7 +108,7 @@ test('a review pair raises a merge card only for the commit that passed review',
   );
   await startRecipe(page, 'Review pair', await site.owner.saveProject({ path: repo }));
   await expect(card(page, 'merge')).toContainText('a + b');
-  const commit = /exactly (\w{7})/.exec((await card(page, 'merge').textContent())!)![1];
+  const commit = /exactly the files of (\w{7})/.exec((await card(page, 'merge').textContent())!)![1];
   await expect(region(page, 'Review pair board')).toContainText(`Review of ${commit}: passed`);
   await button(page, 'Merge').click();
   await expect(runStatus(page)).toContainText('done');
