@@ -41,7 +41,7 @@ export function MergeCard({ detail, onDecided, ...given }: CardProps<'merge'>) {
     isDefault: asksAboutChecks,
   };
   const denyWarning = !nextModel && !assignmentId && (
-    <div className="flex items-center justify-between gap-2">
+    <div className="flex flex-wrap items-center justify-between gap-2">
       <p>Denying ends the job. Send back gets a fix.</p>
       {sendBack}
     </div>
