@@ -83,6 +83,17 @@ test('line comments and an edited commit message survive a reload, and that mess
   expect(await page.evaluate(() => Object.keys(localStorage)), 'the drafts are forgotten').toEqual([]);
 });
 
+test('ticking the box keeps the agents’ commits', async ({ page, site, repo }) => {
+  site.play(cast({ lead: [write('sum.js', FIXED)] }));
+  await openRun(page, await site.start({ repo, referee: REFEREE }));
+  const merge = card(page, 'merge');
+  await merge.getByText(/^Commit:/).click();
+  await merge.getByLabel('Keep the agents’ commits').check();
+  await button(merge, 'Merge').click();
+  await expect(page.getByText('Merged into your repository')).toBeVisible();
+  expect(git(repo, 'log', '-1', '--format=%ae')).toBe('headcount@localhost');
+});
+
 test('a green suite reads "no regressions", takes the owner’s commits, and is left as a branch', async ({
   page,
   site,

@@ -26,6 +26,7 @@ export function MergeCard({ detail, onDecided, ...given }: CardProps<'merge'>) {
     message: detail.message ?? detail.title,
     keepCommits: detail.keepCommits ?? false,
   };
+  const wanted = choice.keepCommits ? { keepCommits: true } : choice;
   const frame: Decidable = {
     ...given,
     onDecided(run) {
@@ -57,7 +58,7 @@ export function MergeCard({ detail, onDecided, ...given }: CardProps<'merge'>) {
       approveLabel={asksAboutChecks ? 'They are right: merge' : 'Merge'}
       wrong={wrong}
       denyWarning={denyWarning}
-      commit={choice}
+      commit={wanted}
       terms={terms}
     >
       <Suspects strays={detail} />
@@ -66,7 +67,7 @@ export function MergeCard({ detail, onDecided, ...given }: CardProps<'merge'>) {
           <ForOwners>
             <div className="flex flex-wrap gap-2">
               {sendBack}
-              <Publish {...frame} commit={choice} />
+              <Publish {...frame} commit={wanted} />
               <OwnerCopy runId={frame.card.runId} onChanged={frame.onDecided} />
             </div>
           </ForOwners>

@@ -147,7 +147,8 @@ export function whyRed(run: Observation, before: Observation | null = null): str
     const lines = run.output
       .split('\n')
       .map((line) => line.trim())
-      .filter((line) => !NOISE.test(line));
+      // A line with carets beneath it is quoted source, and the error follows.
+      .filter((line, at, all) => !NOISE.test(line) && !/^[~^]+$/.test(all[at + 1] ?? ''));
     const line =
       lines.findLast((each) => each.startsWith('[Stopped')) ??
       lines.find((each) => TELLING_LINE.test(each)) ??

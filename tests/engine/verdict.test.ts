@@ -156,7 +156,10 @@ describe('work that passes only with its own changes to the checks', () => {
 
   test('says on its card who would try next, and asks for no other verdict beside it', async () => {
     const { headcount, run } = await ladder([EDIT_TEST]);
-    expect(openCard(run, 'merge').recommendation).toContain(`and ${run.plan.ladder[1]!.model} tries`);
+    expect(openCard(run, 'merge')).toMatchObject({
+      recommendation: expect.stringContaining('the next model tries'),
+      detail: { nextModel: run.plan.ladder[1]!.model },
+    });
     expect(run.canGiveVerdict).toBe(false);
     expect((await headcount.deny(run, 'merge')).canGiveVerdict).toBe(true);
     const again = await headcount.owner.offerMerge({ runId: run.id });

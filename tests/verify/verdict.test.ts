@@ -104,3 +104,10 @@ test('where the checks were changed, each statement says which checks it is abou
   expect(describeNoChange({ before, after })).toMatch(/^With the new checks, every test ended/);
   expect(describeNoChange({ before, after: before })).toMatch(/^Every test ended/);
 });
+
+test('a script’s failure is told by its error, and not by the source that threw it', () => {
+  const output =
+    "/workspace/a.js:1\nif (sum < 0) throw new Error('Negative');\n             ^\n\nError: Negative\n";
+  const { reason } = verdictOf({ before: check('pass'), after: { ...check('fail'), output } });
+  expect(reason).toBe('The referee fails: Error: Negative.');
+});

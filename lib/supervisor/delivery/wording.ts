@@ -15,7 +15,7 @@ export function recommend(detail: MergeDetail, judged?: 'pass' | 'fail'): string
   if (judged === 'pass') return 'Merge. You have judged this work right.';
   if (result === 'checks-changed') {
     const otherwise = nextModel
-      ? `deny the work as wrong, and ${nextModel} tries`
+      ? 'deny the work as wrong, and the next model tries'
       : 'send it back for a fix, or deny it as wrong to end the job';
     return `Read the changes to the checks first. If your need calls for them, approve. If not, ${otherwise}.`;
   }
