@@ -141,6 +141,7 @@ test('a run that is held for an ignored file goes on once the card has it copied
   const held = card(page, 'retry');
   await expect(held.getByText('Git ignores .env')).toHaveCount(1);
   await expect(held).toContainText('ENOENT');
+  await expect(held.getByRole('radio', { name: /^Copy in/ })).not.toBeChecked();
   await held.getByRole('radio', { name: /^The code is at fault/ }).check();
   await expect(button(held, 'Go on')).toBeVisible();
 

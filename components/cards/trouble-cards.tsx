@@ -8,7 +8,8 @@ export function LoopCard({ detail: { handle }, ...frame }: CardProps<'loop'>) {
   return (
     <CardFrame {...frame} approveLabel="Let it go on" denyLabel="Stop it">
       <p className="text-muted">
-        @{handle} spends nothing while it waits for you. Traffic shows what it has been saying.
+        @{handle} spends nothing while it waits for you. Traffic and its transcript show what it has been
+        doing.
       </p>
     </CardFrame>
   );
@@ -44,9 +45,9 @@ const copyIn = (files: string[]) => ({
 /** The tests seem to lack something, such as an ignored file or a host. */
 export function GapCard({ detail: { cause, ignoredFiles }, ...frame }: CardProps<'retry'>) {
   const { card } = frame;
-  const first = ignoredFiles ? copyIn(ignoredFiles) : MENDED;
-  const cures = [...new Set([first, MENDED, GO_ON])];
-  const [chosen, choose] = useState(first);
+  const cures = [MENDED, ...(ignoredFiles ? [copyIn(ignoredFiles)] : []), GO_ON];
+  // Copying shows agents a file that may hold secrets, so it is never chosen for the owner.
+  const [chosen, choose] = useState<(typeof cures)[number]>(MENDED);
   // The title holds the start of the advice, and the referee's output follows it.
   const [advice = '', ...rest] = cause.split('\n\n');
   const untold = advice.split(/(?<=\.) /).filter((sentence) => !card.title.includes(sentence));

@@ -51,7 +51,9 @@ const Line = memo(function Line({
       <span className="w-14 shrink-0 text-muted text-xs max-sm:hidden">
         <Time at={line.at} format="clock" />
       </span>
-      <span className={`w-13 shrink-0 font-medium text-xs ${KIND_COLOURS[line.kind]}`}>{line.kind}</span>{' '}
+      <span className={`w-14 shrink-0 whitespace-nowrap font-medium text-xs ${KIND_COLOURS[line.kind]}`}>
+        {line.kind}
+      </span>{' '}
       <p className="min-w-0">
         <span className="mr-1 text-muted">
           <Party name={from} onSelect={onSelect} /> → <Party name={to} onSelect={onSelect} />
