@@ -26,7 +26,9 @@ test('solo climbs its ladder when the referee fails the cheap model', async ({ p
 
   const board = region(page, 'Solo board');
   await expect(marked(board, 'chosen')).toContainText(/Rung 2.*passed/);
-  await expect(marked(board, 'out').first()).toContainText(/Rung 1.*The referee fails: .*2 \+ 3 is not 5/);
+  await expect(marked(board, 'out').first()).toContainText(
+    /Rung 1.*The referee fails: TypeError: .*sum is not a function/,
+  );
   await expect(card(page, 'merge')).toBeVisible();
 });
 
