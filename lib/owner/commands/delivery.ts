@@ -15,7 +15,6 @@ import { answerByPublishing, answerBySendingBack, chooseCommit } from '@/lib/sup
 import { deployTermsOf, offerDeploy } from '@/lib/supervisor/delivery/deploy-card';
 import { canOfferMerge, offerWhatIsLeft } from '@/lib/supervisor/delivery/hooks';
 import type { DeliveryErrand } from '@/lib/supervisor/delivery/types';
-import { isOnBranch } from '@/lib/supervisor/delivery/undone';
 import type { Card } from '@/lib/supervisor/state/records';
 import type { RunState } from '@/lib/supervisor/state/state';
 import { verdictOf } from '@/lib/verify/verdict';
@@ -58,7 +57,7 @@ async function isMergeUndone({ changes, workspace }: Context, runId: string): Pr
   if (!run.mergedAs || !run.branch || !team.repository) return false;
   const files = workspace.team(team.id);
   const tip = await files.importBase({ path: team.repository, branch: run.branch });
-  return !(await isOnBranch(files, tip, run.mergedAs));
+  return !(await files.contains(tip, run.mergedAs));
 }
 
 export const deliveryCommands = {

@@ -68,8 +68,13 @@ export function raiseCard(state: RunState, draft: CardDraft): void {
   state.outbox.events.push({ type: 'card', runId, title });
 }
 
-export const openCards = (state: RunState, kind?: CardKind): Card[] =>
-  state.cards.filter((card) => card.status === 'open' && (kind === undefined || card.detail.kind === kind));
+export const openCards = <Kind extends CardKind>(state: RunState, kind?: Kind): CardOf<Kind>[] =>
+  state.cards
+    .all()
+    .filter(
+      (card): card is CardOf<Kind> =>
+        card.status === 'open' && (kind === undefined || card.detail.kind === kind),
+    );
 
 export function closeCard(state: RunState, card: Card, status: CardStatus, answer?: string): void {
   // An answer covers one card, once.

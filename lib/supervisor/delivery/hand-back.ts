@@ -16,8 +16,7 @@ const NOTE = 'It includes your own commits, which the team has not seen.';
 
 /** What waits on a merge card, or else the run's result. */
 export function presentOffer(state: RunState): Offer | null {
-  const detail = openCards(state, 'merge')[0]?.detail;
-  return detail?.kind === 'merge' ? detail : resultOffer(state);
+  return openCards(state, 'merge')[0]?.detail ?? resultOffer(state);
 }
 
 /** The offer's commit with what the owner has done in a copy, whose head is now `head`. */

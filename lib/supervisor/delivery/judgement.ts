@@ -1,19 +1,17 @@
 import { HEADCOUNT, OWNER } from '@/lib/core/words';
 import { recordOutcome } from '@/lib/supervisor/assignments/attempts';
 import { nextModelOf } from '@/lib/supervisor/assignments/protocol';
+import { openCards } from '@/lib/supervisor/cards/cards';
 import { rememberResult } from '@/lib/supervisor/memory/remember';
 import type { RunState } from '@/lib/supervisor/state/state';
 import { topAssignment } from '@/lib/supervisor/team/hierarchy';
 import { verdictOf } from '@/lib/verify/verdict';
 import { setAside } from './denial';
 import { tellFate } from './fate';
-import { mergeCardsOf } from './hooks';
 import type { MergeDetail } from './types';
 import { recommend } from './wording';
 
 // The owner's word on a result, which outranks the referee's.
-
-const openMergeCards = (state: RunState) => mergeCardsOf(state).filter(({ status }) => status === 'open');
 
 const NO_ROW =
   'It makes no payoff row, since work that was steered or cut short is no fair test of its model.';
@@ -24,7 +22,7 @@ export function giveVerdict(state: RunState, verdict: 'pass' | 'fail', note: str
   recordOutcome(state, state.run.attempt, verdict === 'pass', 'owner');
   const isRecorded = state.run.attempt || state.team.demo;
   state.log(OWNER, HEADCOUNT, 'note', isRecorded ? note : `${note} ${NO_ROW}`);
-  for (const card of openMergeCards(state)) {
+  for (const card of openCards(state, 'merge')) {
     if (card.detail.assignmentId) continue;
     state.cards.edit(card, { recommendation: recommend(card.detail, verdict) });
   }
@@ -35,7 +33,7 @@ const asksAboutChecks = (detail: MergeDetail): boolean =>
 
 /** The answer to that card is the verdict, so none is asked for beside it. */
 export const isAskedAboutChecks = (state: RunState): boolean =>
-  openMergeCards(state).some(({ detail }) => asksAboutChecks(detail));
+  openCards(state, 'merge').some(({ detail }) => asksAboutChecks(detail));
 
 /** Merging is the answer "yes" to a card that asks whether the changes to the checks are right. */
 export function acceptChecks(state: RunState, detail: MergeDetail): void {

@@ -16,8 +16,8 @@ async function needBehind(
     .where(and(eq(runs.teamId, run.teamId), isNull(runs.mergedAs), lt(runs.createdAt, run.createdAt)))
     .orderBy(runs.createdAt);
   for (const { request, work } of earlier) {
-    const isIn = async (other: string) => work && (await files.forkOf(other, work)) === work;
-    if ((await isIn(commit)) && !(await isIn(from))) return request.need;
+    if (work && (await files.contains(commit, work)) && !(await files.contains(from, work)))
+      return request.need;
   }
   return run.request.need;
 }

@@ -48,7 +48,7 @@ async function detailOf(context: ChoreContext, given: Offer): Promise<MergeDetai
   const { run, files } = context;
   const target = targetOf(context);
   const { tip, isMergeable, conflicts } = await standingOf(files, target, given.commit);
-  const isBehind = isMergeable && (await files.forkOf(tip, given.base)) !== tip;
+  const isBehind = isMergeable && !(await files.contains(given.base, tip));
   const offer = isBehind && conflicts.length === 0 ? await catchUp(context, given, tip) : given;
   const { commit, proof } = offer;
   const isUnchecked = proof && offer.after?.commit !== commit;
@@ -62,7 +62,7 @@ async function detailOf(context: ChoreContext, given: Offer): Promise<MergeDetai
 
   const from = (await files.forkOf(tip, commit)) ?? offer.base;
   const notes = new Set(offer.notes);
-  if (run.baseRef && run.base && (await files.forkOf(tip, run.base)) !== run.base)
+  if (run.baseRef && run.base && !(await files.contains(tip, run.base)))
     notes.add(`The run started from ${run.baseRef}, whose own commits come into ${target.branch} with it.`);
   const { files: changed } = await files.diff(from, commit);
   const { branch } = target;

@@ -8,12 +8,6 @@ import { resetCheckout } from '@/lib/supervisor/team/members';
 
 // The owner may reset, amend or rebase a merge away. Their branch is then right, and the team's copy is not.
 
-export const isOnBranch = async (
-  files: ChoreContext['files'],
-  tip: string,
-  merge: string,
-): Promise<boolean> => (await files.forkOf(tip, merge)) === merge;
-
 /** The change that gives `start` to each member whose last work was merged, and is no longer under `tip`. */
 export async function dropUndoneWork(context: ChoreContext, tip: string, start: string) {
   const { services, team, files, read } = context;
@@ -25,7 +19,7 @@ export async function dropUndoneWork(context: ChoreContext, tip: string, start: 
       .from(runs)
       .where(and(eq(runs.teamId, team.id), isNotNull(runs.mergedAs)));
     for (const { id, merge } of merged)
-      if (merge && lastRuns.has(id) && !(await isOnBranch(files, tip, merge))) undone.add(id);
+      if (merge && lastRuns.has(id) && !(await files.contains(tip, merge))) undone.add(id);
   }
   return (state: RunState): void => {
     for (const agent of state.agents.filter(({ runId, move }) => undone.has(runId) && !move)) {

@@ -19,6 +19,8 @@ export type RunInCopy = (command: string, signal: AbortSignal) => ReturnType<typ
 export interface Deliveries {
   /** The newest commit that both contain, where a delivered commit contains its work. Null when they share no history. */
   forkOf(first: string, second: string): Promise<string | null>;
+  /** Whether `later` contains `commit`, in that same sense. */
+  contains(later: string, commit: string): Promise<boolean>;
   /** Whether, in the owner's repository, `later` contains `commit`. */
   isBefore(target: Target, commit: string, later: string): Promise<boolean>;
   /** A merge of the two whose files hold conflict markers. */
@@ -42,6 +44,7 @@ export interface Deliveries {
 /** `dir` is the team's folder. */
 export const deliveriesFrom = (store: Store, dir: string, home: string): Deliveries => ({
   forkOf: (first, second) => store.mergeBase(first, second),
+  contains: async (later, commit) => (await store.mergeBase(later, commit)) === commit,
   isBefore: async (target, commit, later) =>
     !(await ownerGit(target.path, ['merge-base', '--is-ancestor', commit, later])).failed,
   markConflicts: async (ours, theirs, message) =>
