@@ -12,8 +12,7 @@ import { deliver } from '@/lib/supervisor/team/inbox';
 import { resetCheckout } from '@/lib/supervisor/team/members';
 import type { Context } from './context';
 import { draftPlan, submitDraft } from './draft';
-import { refereeFor } from './projects/place';
-import { projectAt } from './projects/store';
+import { projectFor, refereeFor } from './projects/place';
 
 /** The referee of the member's own last run. Another's was signed for another need, so failing that, the project's. */
 async function refereeOf({ db }: Context, team: Team, handle: string) {
@@ -23,7 +22,7 @@ async function refereeOf({ db }: Context, team: Team, handle: string) {
     .where(and(eq(runs.teamId, team.id), eq(runs.head, handle)))
     .orderBy(desc(runs.createdAt))
     .limit(1);
-  if (!own) return { referee: refereeFor(await projectAt(db, team.repository)), signedAt: null };
+  if (!own) return { referee: refereeFor(await projectFor(db, team)), signedAt: null };
   return { referee: own.referee, signedAt: own.referee && !own.mergedAs ? own.base : null };
 }
 

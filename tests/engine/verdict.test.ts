@@ -309,3 +309,13 @@ test('a lead’s next job keeps its referee, though another member has had a job
   }
   expect(run.referee?.command).toBe(REFEREE);
 });
+
+test('in a subfolder, a member’s first job of its own gets that folder’s referee, and not the top’s', async () => {
+  const headcount = await startEngine({ script: cast({ lead: [hire('w'), WAIT] }) });
+  const repo = brokenRepository({ 'shop/a.txt': 'a' });
+  await headcount.owner.saveProject({ path: repo, referee: REFEREE });
+  await headcount.owner.saveProject({ path: `${repo}/shop`, referee: 'test -f a.txt' });
+  const run = await headcount.run({ ...MANAGED, repo: `${repo}/shop` });
+  const next = await headcount.owner.send({ runId: run.id, handle: 'w', text: 'Go on.' });
+  expect((await headcount.approve(next, 'plan')).referee?.command).toBe('test -f a.txt');
+});
